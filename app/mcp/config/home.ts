@@ -1,0 +1,83 @@
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { KeepsakeError } from '../../shared/errors.ts';
+
+export interface Home {
+  root: string;
+  settingsFile: string;
+  secretsFile: string;
+  data: string;
+  backups: string;
+  logs: string;
+  /** Outside `root`, since models can always be fetched again. */
+  models: string;
+}
+
+/** Clients pass `env` values on as they are, so nothing has expanded a leading `~`. */
+const absolute = (path: string) => resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+
+export function locateHome(env: NodeJS.ProcessEnv): Home {
+  const defaults = envPaths('keepsake', { suffix: '' });
+  const root = absolute(env.KEEPSAKE_HOME || defaults.data);
+  return {
+    root,
+    settingsFile: join(root, 'settings.json'),
+    secretsFile: join(root, 'secrets.json'),
+    data: join(root, 'data'),
+    backups: join(root, 'backups'),
+    logs: join(root, 'logs'),
+    models: absolute(env.KEEPSAKE_MODELS || join(defaults.cache, 'models')),
+  };
+}
+
+export function makePrivateFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    const { mode } = statSync(path);
+    if (mode & 0o077) chmodSync(path, mode & 0o700);
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+export const errnoOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | null)?.code;
+
+export const diskFullError = (path: string, cause: unknown) =>
+  new KeepsakeError(
+    'DEPENDENCY_UNAVAILABLE',
+    `The disk that holds ${path} is full. Free some space and try again. Nothing was changed.`,
+    { cause },
+  );
+
+export const readOnlyError = (path: string, cause: unknown) =>
+  new KeepsakeError(
+    'DEPENDENCY_UNAVAILABLE',
+    `Keepsake cannot use ${path}: it is read-only or permission is missing. ` +
+      'Make it writable, or set KEEPSAKE_HOME to another folder. Nothing was changed.',
+    { cause },
+  );
+
+/** Turns the file errors that a person can mend into plain words, and passes the rest through. */
+export function explainFileError(error: unknown, path: string): unknown {
+  switch (errnoOf(error)) {
+    case 'ENOSPC':
+    case 'EDQUOT':
+    case 'EFBIG':
+      return diskFullError(path, error);
+    case 'EROFS':
+    case 'EACCES':
+    case 'EPERM':
+      return readOnlyError(path, error);
+    case 'ENOTDIR':
+    case 'EEXIST':
+      return new KeepsakeError(
+        'DEPENDENCY_UNAVAILABLE',
+        `A file is in the way of the folder ${path}. Move it, or set KEEPSAKE_HOME to another folder.`,
+        { cause: error },
+      );
+    default:
+      return error;
+  }
+}

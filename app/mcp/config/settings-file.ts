@@ -1,0 +1,84 @@
+import { readFileSync } from 'node:fs';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import writeFileAtomic from 'write-file-atomic';
+import type { z } from 'zod';
+import { KeepsakeError } from '../../shared/errors.ts';
+import {
+  secretsSchema,
+  settingsSchema,
+  type Secrets,
+  type Settings,
+  type SettingsPatch,
+} from '../../shared/settings.ts';
+import { errnoOf, explainFileError, makePrivateFolder, type Home } from './home.ts';
+import { decodeText, lineAndColumn } from './text-file.ts';
+
+const damaged = (file: string, problem: string) =>
+  new KeepsakeError(
+    'DEPENDENCY_UNAVAILABLE',
+    `The settings file ${file} is damaged: ${problem}. Correct it, or move it away to start from the defaults.`,
+  );
+
+const describeIssue = ({ issues: [issue] }: z.ZodError) => `${issue?.path.join('.') || 'the file'}: ${issue?.message}`;
+
+function readJson(file: string): unknown {
+  let text: string;
+  try {
+    text = decodeText(readFileSync(file));
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return {};
+    throw explainFileError(error, file);
+  }
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (!errors[0]) return value;
+  const { line, column } = lineAndColumn(text, errors[0].offset);
+  throw damaged(file, `${printParseErrorCode(errors[0].error)} at line ${line}, column ${column}`);
+}
+
+function readChecked<T>(file: string, schema: z.ZodType<T>): T {
+  const parsed = schema.safeParse(readJson(file));
+  if (!parsed.success) throw damaged(file, describeIssue(parsed.error));
+  return parsed.data;
+}
+
+export const readSettings = (home: Home): Settings => readChecked(home.settingsFile, settingsSchema);
+export const readSecrets = (home: Home): Secrets => readChecked(home.secretsFile, secretsSchema);
+
+function overlay(base: object, patch: object): object {
+  const merged: Record<string, unknown> = { ...base };
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === undefined) continue;
+    merged[key] = value !== null && typeof value === 'object' ? overlay(merged[key] ?? {}, value) : value;
+  }
+  return merged;
+}
+
+export function patchSettings(settings: Settings, patch: SettingsPatch): Settings {
+  const parsed = settingsSchema.safeParse(overlay(settings, patch));
+  if (!parsed.success) throw new KeepsakeError('INVALID_INPUT', `Setting ${describeIssue(parsed.error)}.`);
+  return parsed.data;
+}
+
+function writePrivateJson(home: Home, file: string, value: object): void {
+  makePrivateFolder(home.root);
+  try {
+    writeFileAtomic.sync(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  } catch (error) {
+    throw explainFileError(error, file);
+  }
+}
+
+/** Keeps keys that it does not know, and refuses to write over a damaged file. */
+export function saveSettings(home: Home, patch: SettingsPatch): Settings {
+  const settings = patchSettings(readSettings(home), patch);
+  const saved = overlay({ format: settings.format }, readJson(home.settingsFile) as object);
+  writePrivateJson(home, home.settingsFile, overlay(saved, patch));
+  return settings;
+}
+
+/** An empty string removes a secret. */
+export function saveSecrets(home: Home, patch: Secrets): void {
+  const kept = Object.entries(overlay(readSecrets(home), patch)).filter(([, value]) => value !== '');
+  writePrivateJson(home, home.secretsFile, Object.fromEntries(kept));
+}

@@ -1,0 +1,137 @@
+// What the stores hold and backups carry. Times are epoch milliseconds. Ids are UUIDv7, so they sort by creation.
+import { z } from 'zod';
+
+const id = z.string().min(1);
+const time = z.number().int();
+const version = z.number().int().positive();
+const weight = z.number().min(0).max(1).nullable();
+const metadata = z.record(z.string(), z.unknown());
+export type Metadata = z.infer<typeof metadata>;
+
+const authorship = {
+  /** Who wrote it: a client's name, `MCP_ACTOR`, or the person. */
+  actor: z.string(),
+  /** The client connection or app operation that wrote it. Undo works on these. */
+  connection: z.string(),
+};
+
+/** One version of a thing, in force for validFrom <= t < validTo. */
+const versioned = { id, version, workspace: z.string(), createdAt: time, validFrom: time, validTo: time.nullable() };
+
+/** An entity is live while its latest version is open. */
+export const entityRecord = z.object({
+  ...versioned,
+  ...authorship,
+  name: z.string(),
+  entityType: z.string(),
+  aliases: z.array(z.string()),
+  tags: z.array(z.string()),
+  metadata,
+  updatedAt: time,
+  changedBy: z.string().nullable(),
+});
+export type Entity = z.infer<typeof entityRecord>;
+
+/** Belongs to its entity's versions addedIn <= v < removedIn, so adding one copies nothing. */
+export const observationRecord = z.object({
+  id,
+  workspace: z.string(),
+  entityId: id,
+  text: z.string(),
+  metadata,
+  strength: weight,
+  confidence: weight,
+  createdAt: time,
+  addedIn: version,
+  removedIn: version.nullable(),
+});
+export type Observation = z.infer<typeof observationRecord>;
+
+/** A relation is live while its latest version is open. */
+export const relationRecord = z.object({
+  ...versioned,
+  ...authorship,
+  fromId: id,
+  toId: id,
+  relationType: z.string(),
+  strength: weight,
+  confidence: weight,
+  metadata,
+  updatedAt: time,
+  reinforcedAt: time,
+  changedBy: z.string().nullable(),
+});
+export type Relation = z.infer<typeof relationRecord>;
+
+export const MEMORY_KINDS = ['semantic', 'procedural', 'episodic'] as const;
+export type MemoryKind = (typeof MEMORY_KINDS)[number];
+export const MEMORY_STATUSES = ['active', 'archived', 'deleted', 'expired', 'superseded'] as const;
+export type MemoryStatus = (typeof MEMORY_STATUSES)[number];
+
+/** A memory's latest version is always open: forgetting appends a version with another status. */
+export const memoryRecord = z.object({
+  ...versioned,
+  ...authorship,
+  content: z.string(),
+  kind: z.enum(MEMORY_KINDS),
+  status: z.enum(MEMORY_STATUSES),
+  project: z.string().nullable(),
+  session: z.string().nullable(),
+  tags: z.array(z.string()),
+  metadata,
+  importance: weight,
+  source: z.string().nullable(),
+  occurredAt: time.nullable(),
+  expiresAt: time.nullable(),
+  supersedes: id.nullable(),
+});
+export type Memory = z.infer<typeof memoryRecord>;
+
+/** A fact counts while it is open and its memory is live. */
+export const factRecord = z.object({
+  id,
+  workspace: z.string(),
+  ...authorship,
+  memoryId: id,
+  subject: z.string(),
+  predicate: z.string(),
+  object: z.string(),
+  validFrom: time,
+  validTo: time.nullable(),
+});
+export type Fact = z.infer<typeof factRecord>;
+
+/** A decision of the person's, such as "this predicate is many-valued". One per workspace, kind and key. */
+export const markRecord = z.object({
+  workspace: z.string(),
+  kind: z.enum(['many-valued', 'reviewed', 'distinct']),
+  key: z.string(),
+  at: time,
+});
+export type Mark = z.infer<typeof markRecord>;
+
+export const auditRecord = z.object({
+  id,
+  workspace: z.string(),
+  ...authorship,
+  at: time,
+  /** `<kind>.<verb>`, where kind is memory, fact, entity or relation. */
+  action: z.string(),
+  targetId: id,
+  /** The version that the change wrote, or closed if it wrote none. */
+  version,
+  reason: z.string().nullable(),
+});
+export type AuditEntry = z.infer<typeof auditRecord>;
+
+/** In an order that a store can load: nothing points at a later table. */
+export const graphTables = {
+  entities: entityRecord,
+  observations: observationRecord,
+  relations: relationRecord,
+  audit: auditRecord,
+};
+export const memoryTables = { memories: memoryRecord, facts: factRecord, marks: markRecord, audit: auditRecord };
+
+export type GraphTables = { [T in keyof typeof graphTables]: z.infer<(typeof graphTables)[T]> };
+export type MemoryTables = { [T in keyof typeof memoryTables]: z.infer<(typeof memoryTables)[T]> };

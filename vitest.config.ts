@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: ['tests/servers/**', 'tests/packaging/**'],
+    testTimeout: 90_000,
+    hookTimeout: 180_000,
+    maxWorkers: 2,
+  },
+});
