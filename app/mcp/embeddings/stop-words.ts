@@ -1,0 +1,13 @@
+const ENGLISH = `a about after again all also am an and any are as at be because been before being both but by can could d
+did didn do does doesn doing don during each for from had has have having he her here hers herself him himself his how
+i if in into is isn it its itself just ll m me might more most much my myself no nor not of on once only or other our
+ours re s shall she should so some such t than that the their theirs them themselves then there these they this those
+to too us ve very was wasn we were what when where which while who whom whose why will with would you your yours`;
+const CHINESE =
+  '的 了 是 在 我 你 他 她 它 们 这 那 有 和 与 吗 呢 吧 啊 什 么 哪 谁 怎 个 也 都 就 把 被 我们 你们 他们 什么 怎么 哪个 哪里';
+const VIETNAMESE =
+  'là của và các những một có được cho với này đó thì mà ở gì nào đã đang sẽ tôi chúng không đâu để bị';
+const STOP_WORDS = new Set(`${ENGLISH} ${CHINESE} ${VIETNAMESE}`.split(/\s+/));
+
+/** Whether a lower-case word, as written with its accents, says nothing about what a text is about. */
+export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
