@@ -1,0 +1,135 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { ClientId } from '../../shared/clients.ts';
+
+/** What decides where clients keep their files. */
+export interface Machine {
+  platform: NodeJS.Platform;
+  userHome: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Place {
+  file: string;
+  /** The top-level key that holds the servers. */
+  key: string;
+  /** The client is taken to use this place if any of these exists. */
+  signs: string[];
+}
+
+export interface Client {
+  name: string;
+  /** The first is used when nothing shows which one the client reads. */
+  places(machine: Machine): [Place, ...Place[]];
+  /** It reads all its places together, so the entry goes in only one. */
+  mergesPlaces?: boolean;
+  /** What its entries hold besides `command`, `args` and `env`. */
+  fields?: Record<string, unknown>;
+  /** It replaces whatever matches this with a variable's value, and has no way to escape it. */
+  variable?: RegExp;
+  beforeConnecting?: string;
+  afterConnecting: string;
+}
+
+const place = (file: string, { key = 'mcpServers', signs = [dirname(file)] } = {}): Place => ({ file, key, signs });
+
+const xdgConfig = ({ env, userHome }: Machine) => env.XDG_CONFIG_HOME || join(userHome, '.config');
+
+function appData(machine: Machine): string {
+  const { platform, env, userHome } = machine;
+  if (platform === 'win32') return env.APPDATA || join(userHome, 'AppData', 'Roaming');
+  return platform === 'darwin' ? join(userHome, 'Library', 'Application Support') : xdgConfig(machine);
+}
+
+/** For programs that use `~/.config` on macOS too. */
+const dotConfig = (machine: Machine) =>
+  machine.platform === 'darwin' ? join(machine.userHome, '.config') : appData(machine);
+
+/** An MSIX build sees its own private copy of AppData, in a folder whose name ends in its publisher's id. */
+function claudePackages({ platform, env, userHome }: Machine): string[] {
+  const packages = join(env.LOCALAPPDATA || join(userHome, 'AppData', 'Local'), 'Packages');
+  if (platform !== 'win32' || !existsSync(packages)) return [];
+  return readdirSync(packages)
+    .filter((name) => /^Claude_/i.test(name))
+    .map((name) => join(packages, name));
+}
+
+const BRACED_VARIABLE = /\$\{.*\}/;
+
+export const CLIENTS: Record<ClientId, Client> = {
+  'claude-desktop': {
+    name: 'Claude Desktop',
+    places(machine) {
+      const fileIn = (folder: string) => join(folder, 'Claude', 'claude_desktop_config.json');
+      const classic = fileIn(appData(machine));
+      const packages = claudePackages(machine);
+      return [
+        place(classic, { signs: [dirname(classic), ...packages] }),
+        ...packages.map((folder) => place(fileIn(join(folder, 'LocalCache', 'Roaming')), { signs: [folder] })),
+      ];
+    },
+    beforeConnecting: 'Quit Claude Desktop fully first, from the tray too: while it runs, it can erase new entries.',
+    afterConnecting: 'Quit Claude Desktop fully and open it again.',
+  },
+  cursor: {
+    name: 'Cursor',
+    places: ({ userHome }) => [place(join(userHome, '.cursor', 'mcp.json'))],
+    fields: { type: 'stdio' },
+    variable: BRACED_VARIABLE,
+    afterConnecting: 'Restart Cursor.',
+  },
+  'claude-code': {
+    name: 'Claude Code',
+    places({ env, userHome }) {
+      const file = join(env.CLAUDE_CONFIG_DIR || userHome, '.claude.json');
+      return [place(file, { signs: [file, env.CLAUDE_CONFIG_DIR || join(userHome, '.claude')] })];
+    },
+    fields: { type: 'stdio' },
+    variable: BRACED_VARIABLE,
+    afterConnecting: 'Start a new Claude Code session.',
+  },
+  vscode: {
+    name: 'VS Code',
+    places: (machine) => [
+      place(join(appData(machine), 'Code', 'User', 'mcp.json'), { key: 'servers' }),
+      // Copilot CLI makes this folder too, so it is no sign of VS Code.
+      place(join(machine.env.COPILOT_HOME || join(machine.userHome, '.copilot'), 'mcp-config.json'), { signs: [] }),
+    ],
+    mergesPlaces: true,
+    fields: { type: 'stdio' },
+    variable: BRACED_VARIABLE,
+    afterConnecting: 'In VS Code, run “MCP: List Servers” and start keepsake.',
+  },
+  windsurf: {
+    name: 'Windsurf',
+    places: (machine) => [
+      place(join(machine.userHome, '.codeium', 'windsurf', 'mcp_config.json')),
+      place(join(dotConfig(machine), 'devin', 'mcp_config.json')),
+    ],
+    variable: BRACED_VARIABLE,
+    afterConnecting: 'Refresh the list of MCP servers in Windsurf.',
+  },
+  codex: {
+    name: 'Codex',
+    places: ({ env, userHome }) => [
+      place(join(env.CODEX_HOME || join(userHome, '.codex'), 'config.toml'), { key: 'mcp_servers' }),
+    ],
+    fields: { startup_timeout_sec: 30, tool_timeout_sec: 120 },
+    afterConnecting: 'Restart Codex.',
+  },
+  gemini: {
+    name: 'Gemini CLI',
+    places: ({ env, userHome }) => [place(join(env.GEMINI_CLI_HOME || userHome, '.gemini', 'settings.json'))],
+    variable: /\$[\w{]/,
+    afterConnecting: 'Start Gemini CLI again, in a folder that it trusts.',
+  },
+  zed: {
+    name: 'Zed',
+    places: (machine) => [
+      place(join(dotConfig(machine), machine.platform === 'win32' ? 'Zed' : 'zed', 'settings.json'), {
+        key: 'context_servers',
+      }),
+    ],
+    afterConnecting: 'Restart Zed if keepsake does not appear in its agent settings.',
+  },
+};

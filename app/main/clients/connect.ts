@@ -1,0 +1,49 @@
+import type { ClientId } from '../../shared/clients.ts';
+import { KeepsakeError, messageOf } from '../../shared/errors.ts';
+import type { ClientStatus, EntryChoices } from '../../shared/operations/clients.ts';
+import { writeEntry } from './edit.ts';
+import type { ServerCommand } from './entry.ts';
+import type { Installation } from './installation.ts';
+import { withServer } from './launch-entry.ts';
+import { clientStatus, fingerprintOf, inspectClient } from './status.ts';
+
+/** Runs `check` on the entry exactly as the client's file has it, and remembers whether it answered. */
+export async function checkEntry<T>(
+  installation: Installation,
+  id: ClientId,
+  check: (command: ServerCommand) => Promise<T>,
+): Promise<T> {
+  const { name, state, problem } = clientStatus(installation, id);
+  const { command, ledger, choices = {} } = inspectClient(installation, id);
+  // An entry that points elsewhere could be any program, and would not use this app's data.
+  if (!command || problem) {
+    const next = state === 'broken' ? 'Correct the file first.' : `Connect ${name} first.`;
+    throw new KeepsakeError('NOT_FOUND', `${problem?.message ?? `${name} has no entry for Keepsake.`} ${next}`);
+  }
+  let answered: string | undefined;
+  try {
+    const result = await check(command);
+    answered = fingerprintOf(command);
+    return result;
+  } finally {
+    // It may have been disconnected meanwhile.
+    if (inspectClient(installation, id).command) ledger.save({ choices, edits: {}, ...ledger.read(), answered });
+  }
+}
+
+export async function connectClient(
+  installation: Installation,
+  id: ClientId,
+  choices?: EntryChoices,
+): Promise<ClientStatus> {
+  writeEntry(installation, id, choices);
+  try {
+    await checkEntry(installation, id, (command) => withServer(command, (client) => client.listTools()));
+  } catch (error) {
+    throw new KeepsakeError(
+      'DEPENDENCY_UNAVAILABLE',
+      `The entry was saved, but does not work yet. ${messageOf(error)}`,
+    );
+  }
+  return clientStatus(installation, id);
+}

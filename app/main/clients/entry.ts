@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { KeepsakeError } from '../../shared/errors.ts';
+import type { EntryChoices } from '../../shared/operations/clients.ts';
+import { TOOL_SETS, type ToolSet } from '../../shared/settings.ts';
+import type { Client } from './catalog.ts';
+import { isTable, type Table } from './formats/format.ts';
+
+const serverCommand = z.object({
+  command: z.string(),
+  args: z.array(z.string()).default([]),
+  env: z.record(z.string(), z.coerce.string()).default({}),
+});
+/** How a client starts a server. */
+export type ServerCommand = z.infer<typeof serverCommand>;
+
+export const commandOf = (entry: unknown): ServerCommand | undefined => serverCommand.safeParse(entry).data;
+
+export function choicesOf({ env }: ServerCommand): { workspace: string | null; tools: ToolSet } {
+  const tools = TOOL_SETS.find((set) => set === env.KEEPSAKE_TOOLS?.trim().toLowerCase());
+  return { workspace: env.KEEPSAKE_WORKSPACE?.trim() || null, tools: tools ?? 'all' };
+}
+
+/** Says how `found` differs from ours in what it starts or which data it opens. */
+export function differenceFrom(ours: ServerCommand, found: ServerCommand | undefined): string | undefined {
+  if (!found) return 'The entry does not start a program.';
+  if (found.command !== ours.command || found.args[0] !== ours.args[0] || !found.args.includes('mcp')) {
+    return `The entry starts ${[found.command, ...found.args].join(' ')}, which is not this copy of Keepsake.`;
+  }
+  if (found.env.ELECTRON_RUN_AS_NODE !== ours.env.ELECTRON_RUN_AS_NODE) return 'The entry has lost a setting it needs.';
+  if (found.env.KEEPSAKE_HOME !== ours.env.KEEPSAKE_HOME) {
+    return `The entry keeps its data in ${found.env.KEEPSAKE_HOME ?? 'the default folder'}, not in this app's folder.`;
+  }
+  return undefined;
+}
+
+function fromEnvFlag({ args }: ServerCommand): string[] {
+  const at = args.findIndex((arg) => arg.startsWith('--from-env'));
+  if (at < 0) return [];
+  const file = args[at + 1];
+  return args.slice(at, file && file !== 'mcp' && !file.startsWith('-') ? at + 2 : at + 1);
+}
+
+/** Keeps what the person added to an earlier entry of ours: without its `--from-env`, it would open other data. */
+export function buildEntry(
+  client: Pick<Client, 'name' | 'fields' | 'variable'>,
+  ours: ServerCommand,
+  { workspace, tools }: EntryChoices,
+  earlier?: unknown,
+): Table {
+  if (workspace && client.variable?.test(workspace)) {
+    const message = `${client.name} would read the $ in that workspace's name as a variable. Choose a name without it.`;
+    throw new KeepsakeError('INVALID_INPUT', message);
+  }
+  const found = commandOf(earlier);
+  const kept = found?.args.includes('mcp') ? found : undefined;
+  const env = {
+    ...kept?.env,
+    ELECTRON_RUN_AS_NODE: undefined,
+    ...ours.env,
+    KEEPSAKE_WORKSPACE: workspace,
+    KEEPSAKE_TOOLS: tools === 'all' ? undefined : tools,
+  };
+  return {
+    ...client.fields,
+    ...(kept && isTable(earlier) ? earlier : {}),
+    command: ours.command,
+    args: [...ours.args, ...(kept && fromEnvFlag(ours).length === 0 ? fromEnvFlag(kept) : [])],
+    env: Object.fromEntries(Object.entries(env).filter(([, value]) => value != null)),
+  };
+}

@@ -1,0 +1,74 @@
+// Finds the memory servers that a person already uses, so that the app can offer to import from them.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { CLIENT_IDS, ENTRY_NAME } from '../../shared/clients.ts';
+import type { OtherServerSummary } from '../../shared/operations/clients.ts';
+import { CLIENTS, type Machine } from './catalog.ts';
+import { readConfig } from './config-file.ts';
+import { commandOf, type ServerCommand } from './entry.ts';
+import { hashOf } from './ledger.ts';
+
+export interface OtherServer extends OtherServerSummary {
+  /** Its variables as the config has them, passwords included. */
+  env: Record<string, string>;
+}
+
+function kindOf({ command, args, env }: ServerCommand): OtherServer['kind'] | undefined {
+  const line = [command, ...args].join(' ');
+  if (/memento-mcp/i.test(line)) return 'memento';
+  if (/server-memory|\bmcp\/memory\b/i.test(line)) return 'reference';
+  if (/memory-mcp/i.test(line) && (env.PGHOST || env.PGDATABASE || env.QDRANT_URL)) return 'memory-mcp';
+  return undefined;
+}
+
+/** The reference server keeps its file beside its script, which under npx is somewhere in npm's cache. */
+function scriptFolders({ platform, env, userHome }: Machine, { args }: ServerCommand): string[] {
+  const script = args.find((arg) => isAbsolute(arg) && arg.endsWith('.js'));
+  if (script) return [dirname(script)];
+  const usualCache = platform === 'win32' ? join(env.LOCALAPPDATA ?? userHome, 'npm-cache') : join(userHome, '.npm');
+  const npx = join(env.npm_config_cache || usualCache, '_npx');
+  if (!existsSync(npx)) return [];
+  return readdirSync(npx).map((id) => join(npx, id, 'node_modules', '@modelcontextprotocol', 'server-memory', 'dist'));
+}
+
+function findDataFile(machine: Machine, server: ServerCommand): string | null {
+  const chosen = server.env.MEMORY_FILE_PATH?.replace(
+    /^(?:~|\$\{(?:HOME|userHome)\})(?=[/\\])/,
+    () => machine.userHome,
+  );
+  const names = chosen ? [chosen] : ['memory.jsonl', 'memory.json'];
+  const candidates =
+    chosen && isAbsolute(chosen)
+      ? names
+      : scriptFolders(machine, server).flatMap((folder) => names.map((name) => join(folder, name)));
+  const newestFirst = candidates
+    .filter((file) => existsSync(file))
+    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+  return newestFirst[0] ?? null;
+}
+
+function addressOf(kind: OtherServer['kind'], { env }: ServerCommand): string | null {
+  if (kind === 'reference') return null;
+  if (kind === 'memento') return (env.NEO4J_URI ?? 'bolt://localhost:7687').replace(/\/\/.*@/, '//');
+  return `postgres://${env.PGHOST ?? 'localhost'}:${env.PGPORT ?? 5432}/${env.PGDATABASE ?? ''}`;
+}
+
+/** Entries that lead to the same data are one server, whichever clients have them. */
+export function findOtherServers(machine: Machine): OtherServer[] {
+  const found = new Map<string, OtherServer>();
+  for (const client of CLIENT_IDS) {
+    const entries = CLIENTS[client].places(machine).flatMap((place) => Object.entries(readConfig(place).servers));
+    for (const [name, entry] of entries) {
+      const command = name === ENTRY_NAME ? undefined : commandOf(entry);
+      const kind = command && kindOf(command);
+      if (!kind) continue;
+      const dataFile = kind === 'reference' ? findDataFile(machine, command) : null;
+      const address = addressOf(kind, command);
+      const id = hashOf(JSON.stringify([kind, dataFile, address, command.env.NEO4J_DATABASE])).slice(0, 16);
+      const server = found.get(id) ?? { id, kind, name, clients: [], dataFile, address, env: command.env };
+      if (!server.clients.includes(client)) server.clients.push(client);
+      found.set(id, server);
+    }
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { CLIENT_IDS } from '../clients.ts';
+import { LIMITS } from '../limits.ts';
+import { TOOL_SETS } from '../settings.ts';
+import { read, write } from './operation.ts';
+
+const client = z.enum(CLIENT_IDS);
+
+/** What is left out stays as the entry has it. A null workspace lets the client use all of them. */
+export const entryChoices = z.object({
+  workspace: z
+    .string()
+    .trim()
+    .normalize('NFC')
+    .min(1)
+    .max(LIMITS.name)
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters')
+    .nullish(),
+  tools: z.enum(TOOL_SETS).optional(),
+});
+export type EntryChoices = z.infer<typeof entryChoices>;
+
+const clientStatus = z.object({
+  id: client,
+  name: z.string(),
+  installed: z.boolean(),
+  /**
+   * - `disconnected`: it has no entry of ours.
+   * - `configured`: the entry is in place, but has not answered a handshake yet.
+   * - `connected`: the entry is in place, and has answered.
+   * - `missing`: we wrote an entry, and it has vanished.
+   * - `elsewhere`: the entry starts another program or uses another data folder.
+   * - `broken`: the file cannot be read, so it is left alone.
+   *
+   * Connecting again, with no choices, repairs `missing` and `elsewhere`.
+   */
+  state: z.enum(['disconnected', 'configured', 'connected', 'missing', 'elsewhere', 'broken']),
+  /** The config files that hold the entry, or would. */
+  files: z.array(z.string()),
+  problem: z
+    .object({ message: z.string(), file: z.string(), line: z.number().optional(), column: z.number().optional() })
+    .nullable(),
+  workspace: z.string().nullable(),
+  tools: z.enum(TOOL_SETS),
+  /** What the person should do before connecting, if anything. */
+  beforeConnecting: z.string().nullable(),
+  /** How to make the client notice a change. */
+  afterConnecting: z.string(),
+});
+export type ClientStatus = z.infer<typeof clientStatus>;
+
+const otherServer = z.object({
+  /** Names it to the back end, which keeps its passwords to itself. */
+  id: z.string(),
+  kind: z.enum(['reference', 'memento', 'memory-mcp']),
+  /** Its name in the config. */
+  name: z.string(),
+  clients: z.array(client),
+  /** Its data file, where it has one and that was found. */
+  dataFile: z.string().nullable(),
+  /** Its database's address, with no password. */
+  address: z.string().nullable(),
+});
+export type OtherServerSummary = z.infer<typeof otherServer>;
+
+export const clientOperations = {
+  'clients.list': read(z.object({}), z.array(clientStatus)),
+  /** Writes the entry, then starts it once to see that it answers. */
+  'clients.connect': write(entryChoices.extend({ client }), clientStatus),
+  'clients.disconnect': write(z.object({ client }), clientStatus),
+  'clients.snippet': read(entryChoices, z.object({ json: z.string(), toml: z.string(), systemPrompt: z.string() })),
+  'clients.otherServers': read(z.object({}), z.array(otherServer)),
+};
