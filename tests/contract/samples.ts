@@ -1,0 +1,92 @@
+// For each store, rows in every table with every field in use, so that one suite can test what the two share.
+import {
+  auditEntry,
+  AWKWARD_METADATA,
+  AWKWARD_TEXT,
+  entity,
+  fact,
+  idsOf,
+  LONG_NAME,
+  LONG_TEXT,
+  mark,
+  memory,
+  observation,
+  relation,
+  revise,
+} from './records.ts';
+
+export interface Sample {
+  rows: Record<string, any[]>;
+  liveItemIds: string[];
+}
+
+const YEAR_9999 = 253_402_300_799_000;
+
+const auditRows = (workspace: string) => [
+  auditEntry({ workspace }),
+  auditEntry({ workspace, reason: AWKWARD_TEXT, actor: LONG_NAME, version: 2 }),
+];
+
+function graphSample(workspace: string): Sample {
+  const [before, mai] = revise(entity('Mai', { workspace }), 200, {
+    name: LONG_NAME,
+    entityType: LONG_NAME,
+    aliases: ['Mai', AWKWARD_TEXT],
+    tags: ['z', 'a', LONG_NAME],
+    metadata: AWKWARD_METADATA,
+    changedBy: AWKWARD_TEXT,
+    updatedAt: YEAR_9999,
+  });
+  const atlas = entity('Atlas', { workspace, createdAt: -86_400_000, validFrom: 0 });
+  const gone = entity('Gone', { workspace, validTo: 300 });
+  const live = [
+    observation(mai, LONG_TEXT, { addedIn: 2, strength: 0, confidence: 0.1 + 0.2 }),
+    observation(mai, AWKWARD_TEXT, { metadata: AWKWARD_METADATA, confidence: 1 }),
+  ];
+  const owns = relation(mai, atlas, { relationType: LONG_NAME, strength: 0, metadata: AWKWARD_METADATA });
+  return {
+    rows: {
+      entities: [before, mai, atlas, gone],
+      observations: [...live, observation(mai, 'removed', { removedIn: 2 })],
+      relations: [
+        ...revise(owns, 250, { confidence: 1 / 3, changedBy: 'Mai' }),
+        relation(mai, gone, { validTo: 300 }),
+        relation(mai, mai),
+      ],
+      audit: auditRows(workspace),
+    },
+    liveItemIds: idsOf([mai, atlas, ...live]),
+  };
+}
+
+function memorySample(workspace: string): Sample {
+  const old = revise(memory('Old', { workspace }), 200, { status: 'superseded' });
+  const edited = revise(memory(AWKWARD_TEXT, { workspace }), 200, {
+    content: LONG_TEXT,
+    kind: 'episodic',
+    project: LONG_NAME,
+    session: LONG_NAME,
+    tags: ['z', 'a', LONG_NAME, AWKWARD_TEXT],
+    metadata: AWKWARD_METADATA,
+    importance: 0,
+    source: AWKWARD_TEXT,
+    occurredAt: -86_400_000,
+    expiresAt: YEAR_9999,
+    supersedes: old[0].id,
+  });
+  const plain = memory('Plain', { workspace, importance: 0.1 + 0.2, occurredAt: 0 });
+  return {
+    rows: {
+      memories: [...old, ...edited, plain],
+      facts: [fact(plain, [LONG_NAME, LONG_NAME, LONG_TEXT]), fact(plain, ['a', 'b', AWKWARD_TEXT], { validTo: 200 })],
+      marks: [mark(LONG_NAME, { workspace }), mark(AWKWARD_TEXT, { workspace, kind: 'distinct' })],
+      audit: auditRows(workspace),
+    },
+    liveItemIds: idsOf([edited[1], plain]),
+  };
+}
+
+export const SUBJECTS = [
+  { port: 'graph', table: 'entities', item: entity, sample: graphSample },
+  { port: 'memories', table: 'memories', item: memory, sample: memorySample },
+] as const;
