@@ -1,0 +1,95 @@
+import { DatabaseSync } from '@photostructure/sqlite';
+
+export type Parameter = string | number | null | Uint8Array;
+type Statement = ReturnType<InstanceType<typeof DatabaseSync>['prepare']>;
+
+/** A list travels as one JSON parameter, so a statement's text never depends on its length. */
+export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+export const list = (values: readonly unknown[]): string => JSON.stringify(values);
+
+/** One open database, with its statements prepared once. */
+export class Connection {
+  private readonly database;
+  private readonly statements = new Map<string, Statement>();
+
+  constructor(file: string) {
+    this.database = new DatabaseSync(file);
+  }
+
+  private statement(sql: string): Statement {
+    let statement = this.statements.get(sql);
+    if (!statement) this.statements.set(sql, (statement = this.database.prepare(sql)));
+    return statement;
+  }
+
+  exec(sql: string): void {
+    this.database.exec(sql);
+  }
+
+  run(sql: string, ...parameters: Parameter[]): { changes: number; row: number } {
+    const { changes, lastInsertRowid } = this.statement(sql).run(...parameters);
+    return { changes: Number(changes), row: Number(lastInsertRowid) };
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.statement(sql).all(...parameters) as Row[];
+  }
+
+  one<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    return this.all<Row>(sql, ...parameters)[0];
+  }
+
+  /** The first column of each row. */
+  column<Value>(sql: string, ...parameters: Parameter[]): Value[] {
+    return this.all<Record<string, Value>>(sql, ...parameters).map((row) => Object.values(row)[0] as Value);
+  }
+
+  number(sql: string, ...parameters: Parameter[]): number {
+    return this.column<number | null>(sql, ...parameters)[0] ?? 0;
+  }
+
+  /** One JSON value. For many small rows, it is several times quicker than fetching each. */
+  json<Value>(sql: string, ...parameters: Parameter[]): Value {
+    return JSON.parse(this.column<string>(sql, ...parameters).join()) as Value;
+  }
+
+  iterate<Row>(sql: string, ...parameters: Parameter[]): Iterable<Row> {
+    return this.statement(sql).iterate(...parameters) as Iterable<Row>;
+  }
+
+  /** Some errors end the transaction themselves. */
+  rollBack(): void {
+    if (this.database.isTransaction) this.exec('ROLLBACK');
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
+
+/** Collects the conditions of a WHERE clause with their parameters. */
+export class Conditions {
+  private readonly clauses: string[] = [];
+  readonly parameters: Parameter[] = [];
+
+  add(clause: string, ...parameters: Parameter[]): this {
+    this.clauses.push(clause);
+    this.parameters.push(...parameters);
+    return this;
+  }
+
+  /** Adds the clause only when there is a value for it. */
+  given(clause: string, value: Parameter | undefined): this {
+    return value === undefined ? this : this.add(clause, value);
+  }
+
+  /** Versions in force at a time, or open now. */
+  inForce(alias: string, at: number | undefined): this {
+    if (at === undefined) return this.add(`${alias}.validTo IS NULL`);
+    return this.add(`${alias}.validFrom <= ? AND (${alias}.validTo IS NULL OR ${alias}.validTo > ?)`, at, at);
+  }
+
+  get sql(): string {
+    return this.clauses.join(' AND ') || 'true';
+  }
+}

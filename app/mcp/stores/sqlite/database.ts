@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { KeepsakeError } from '../../../shared/errors.ts';
+import type { Home } from '../../config/home.ts';
+import type { Connection } from './connection.ts';
+import { explainSqliteError, isBusy } from './errors.ts';
+import { checkVersion, connect, type Schema } from './migrate.ts';
+
+const LOCK_PATIENCE_MS = 25_000;
+
+type Work<R> = (db: Connection) => R | Promise<R>;
+
+/** Runs tasks one after another. */
+class Queue {
+  private tail: Promise<unknown> = Promise.resolve();
+
+  run<R>(task: () => Promise<R>): Promise<R> {
+    const result = this.tail.then(task);
+    this.tail = result.catch(() => undefined);
+    return result;
+  }
+}
+
+/** A database file that several processes share. It opens on first use, and again after a failure to. */
+export class Database {
+  readonly file: string;
+  private db: Connection | undefined;
+  private isClosed = false;
+  private readonly turns = new Queue();
+  // Writers line up apart, so that reads go on while one waits for another process's lock.
+  private readonly writers = new Queue();
+
+  constructor(
+    private readonly home: Home,
+    name: string,
+    private readonly schema: Schema,
+  ) {
+    this.file = join(home.data, name);
+  }
+
+  read<R>(work: Work<R>): Promise<R> {
+    return this.whenFree(() => this.transact('BEGIN', work));
+  }
+
+  /** `whileWaiting` runs each time the lock is found taken, and may throw to give up. */
+  write<R>(work: Work<R>, whileWaiting?: () => Promise<void>): Promise<R> {
+    return this.writers.run(() => this.whenFree(() => this.transact('BEGIN IMMEDIATE', work), whileWaiting));
+  }
+
+  /** A connection of its own, in a transaction, for long work. The caller closes it. */
+  begin(statement: 'BEGIN' | 'BEGIN IMMEDIATE'): Promise<Connection> {
+    return this.whenFree(async () => {
+      const db = connect(this.home, this.file, this.schema);
+      try {
+        db.exec(statement);
+        checkVersion(db, this.file, this.schema);
+        return db;
+      } catch (error) {
+        db.close();
+        throw error;
+      }
+    });
+  }
+
+  /** Drops free pages and empties the write-ahead log. */
+  async compact(): Promise<void> {
+    await this.whenFree(() => this.turns.run(async () => this.open().exec('VACUUM')));
+    await this.whenFree(() =>
+      this.turns.run(async () => {
+        const isBlocked = this.open().number('PRAGMA wal_checkpoint(TRUNCATE)') === 1;
+        if (isBlocked) throw Object.assign(new Error('A reader holds the log'), { errcode: 5 });
+      }),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.writers.run(() =>
+      this.turns.run(async () => {
+        this.isClosed = true;
+        this.db?.close();
+        this.db = undefined;
+      }),
+    );
+  }
+
+  private open(): Connection {
+    if (this.isClosed) throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', 'Keepsake is closing. Try again.');
+    return (this.db ??= connect(this.home, this.file, this.schema));
+  }
+
+  private transact<R>(begin: string, work: Work<R>): Promise<R> {
+    return this.turns.run(async () => {
+      const db = this.open();
+      try {
+        db.run(begin);
+        checkVersion(db, this.file, this.schema);
+        const result = await work(db);
+        db.run('COMMIT');
+        return result;
+      } catch (error) {
+        db.rollBack();
+        throw error;
+      }
+    });
+  }
+
+  /** SQLite's own waiting blocks the thread, so it is kept short and the rest is done here. */
+  private async whenFree<R>(attempt: () => Promise<R>, whileWaiting?: () => Promise<void>): Promise<R> {
+    const deadline = performance.now() + LOCK_PATIENCE_MS;
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!isBusy(error) || performance.now() > deadline) throw explainSqliteError(error, this.file);
+      }
+      await whileWaiting?.();
+      await sleep(1 + Math.random() * 8);
+    }
+  }
+}

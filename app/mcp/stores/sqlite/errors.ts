@@ -1,0 +1,43 @@
+import { KeepsakeError } from '../../../shared/errors.ts';
+import { diskFullError, explainFileError, readOnlyError } from '../../config/home.ts';
+
+const BUSY = 5;
+const READ_ONLY = 8;
+const IO_ERROR = 10;
+const CORRUPT = 11;
+const FULL = 13;
+const CANNOT_OPEN = 14;
+const PROTOCOL = 15;
+const NOT_A_DATABASE = 26;
+
+const codeOf = (error: unknown) => ((error as { errcode?: number } | null)?.errcode ?? 0) & 0xff;
+
+export const isBusy = (error: unknown): boolean => [BUSY, PROTOCOL].includes(codeOf(error));
+
+const unavailable = (message: string, cause: unknown) =>
+  new KeepsakeError('DEPENDENCY_UNAVAILABLE', message, { cause });
+
+export const damagedError = (file: string, cause?: unknown) =>
+  unavailable(
+    `The database ${file} is damaged, and has been left as it is. ` +
+      'Quit Keepsake and its clients, move the file away, and restore a backup.',
+    cause,
+  );
+
+export function explainSqliteError(error: unknown, file: string): unknown {
+  if (isBusy(error)) return unavailable(`Another program is holding ${file}. Try again shortly.`, error);
+  switch (codeOf(error)) {
+    case FULL:
+      return diskFullError(file, error);
+    case IO_ERROR:
+      return unavailable(`Cannot read or write ${file}: the disk may be full or failing. Nothing was changed.`, error);
+    case READ_ONLY:
+    case CANNOT_OPEN:
+      return readOnlyError(file, error);
+    case CORRUPT:
+    case NOT_A_DATABASE:
+      return damagedError(file, error);
+    default:
+      return explainFileError(error, file);
+  }
+}

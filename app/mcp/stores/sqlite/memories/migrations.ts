@@ -1,0 +1,37 @@
+import { COMMON_TABLES_1 } from '../common-tables.ts';
+import { TERM_INDEX } from '../full-text.ts';
+
+export const MEMORY_MIGRATIONS = [
+  `${COMMON_TABLES_1}
+
+  -- The long columns come last, so that a filter reads no overflow page.
+  CREATE TABLE memories (
+    row INTEGER PRIMARY KEY, id TEXT NOT NULL, version INTEGER NOT NULL, workspace TEXT NOT NULL,
+    status TEXT NOT NULL, kind TEXT NOT NULL, project TEXT, session TEXT, date INTEGER NOT NULL,
+    validFrom INTEGER NOT NULL, validTo INTEGER, expiresAt INTEGER, createdAt INTEGER NOT NULL, occurredAt INTEGER,
+    actor TEXT NOT NULL, connection TEXT NOT NULL, importance REAL, supersedes TEXT, dedupeKey TEXT NOT NULL,
+    source TEXT, tags TEXT NOT NULL, metadata TEXT NOT NULL, content TEXT NOT NULL,
+    UNIQUE (id, version)
+  ) STRICT;
+  CREATE UNIQUE INDEX latest_memories ON memories (id) WHERE validTo IS NULL;
+  CREATE INDEX memories_by_date ON memories (workspace, date, id);
+  CREATE INDEX memories_by_session ON memories (workspace, session, id) WHERE session IS NOT NULL;
+  CREATE INDEX memories_by_text ON memories (dedupeKey) WHERE validTo IS NULL;
+  CREATE INDEX replaced_memories ON memories (workspace, validTo) WHERE validTo IS NOT NULL;
+
+  -- The terms and labels of every version, under its row number: the past is searchable too.
+  CREATE VIRTUAL TABLE memory_terms USING ${TERM_INDEX};
+
+  CREATE TABLE facts (
+    row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, workspace TEXT NOT NULL, memoryId TEXT NOT NULL,
+    validFrom INTEGER NOT NULL, validTo INTEGER, actor TEXT NOT NULL, connection TEXT NOT NULL,
+    factKey TEXT NOT NULL, subject TEXT NOT NULL, predicate TEXT NOT NULL, object TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX facts_by_memory ON facts (memoryId);
+  CREATE INDEX facts_by_key ON facts (workspace, factKey);
+
+  CREATE TABLE marks (
+    row INTEGER PRIMARY KEY, workspace TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL, at INTEGER NOT NULL,
+    UNIQUE (workspace, kind, key)
+  ) STRICT;`,
+];
