@@ -1,0 +1,48 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Tokenizer } from '@huggingface/tokenizers';
+import type { ModelSpec } from './catalog.ts';
+import { ONNX_FILE, TOKENIZER_FILE } from './locations.ts';
+import { loadOnnx } from './runtime.ts';
+
+/** Text beyond this many characters for each token that fits is not worth tokenizing. */
+const CHARACTERS_PER_TOKEN = 12;
+const QUERY_TOKENS = 64;
+
+export interface Sequence {
+  ids: number[];
+  /** How many of the ids belong to the first text. */
+  firstLength: number;
+}
+
+export interface TextModel {
+  single(text: string): Sequence;
+  pair(query: string, text: string): Sequence;
+  run(sequence: Sequence): Promise<Float32Array>;
+}
+
+export async function loadTextModel(
+  spec: ModelSpec,
+  folder: string,
+  use: 'background' | 'foreground',
+): Promise<TextModel> {
+  const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, TOKENIZER_FILE), 'utf8')) as object, {});
+  const runModel = await loadOnnx(join(folder, ONNX_FILE), use);
+  const [start = 0, end = 0] = spec.marks.map((mark) => tokenizer.token_to_id(mark));
+  const idsOf = (text: string, most: number): number[] =>
+    tokenizer
+      .encode(text.slice(0, most * CHARACTERS_PER_TOKEN).toWellFormed(), { add_special_tokens: false })
+      .ids.slice(0, most);
+  return {
+    single(text) {
+      const ids = [start, ...idsOf(text, spec.maxTokens - 2), end];
+      return { ids, firstLength: ids.length };
+    },
+    pair(query, text) {
+      const first = [start, ...idsOf(query, QUERY_TOKENS), end];
+      return { ids: [...first, ...idsOf(text, spec.maxTokens - first.length - 1), end], firstLength: first.length };
+    },
+    run: ({ ids, firstLength }) =>
+      runModel({ ids, positions: ids.map((_, at) => at), segments: ids.map((_, at) => (at < firstLength ? 0 : 1)) }),
+  };
+}
