@@ -1,0 +1,100 @@
+import { execFile } from 'node:child_process';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { downloadDefaultModels, downloadModels, modelStatus } from '../../app/mcp/embeddings/downloads.ts';
+import { EMBEDDING_MODELS, modelName, modelsFor } from '../../app/mcp/embeddings/local/catalog.ts';
+import { ModelProcess } from '../../app/mcp/embeddings/local/model-process.ts';
+import { bundle } from '../../scripts/build/bundle.ts';
+import { placeRuntime } from '../../scripts/build/model-runtime.ts';
+import { CHECKOUT, modelsFolder } from '../support/home.ts';
+import { until } from '../support/until.ts';
+import { cosine, isRunning, patient, scratchFolder, startHub, testModels } from './support.ts';
+
+async function realModels(settings = {}) {
+  const models = testModels({ realModel: true, settings });
+  await downloadModels(models.config);
+  return models;
+}
+
+test('meaning is near without a shared word, and a vector does not depend on its batch', async () => {
+  const { config, embed, embedder } = await realModels();
+  const [memory, near, far] = await embed('My kitten is sick', 'Which pet needs a vet?', 'Invoices go out on Friday');
+  expect(cosine(memory, near)).toBeGreaterThan(embedder.unrelatedBelow);
+  expect(cosine(memory, far)).toBeLessThan(embedder.unrelatedBelow);
+  expect((await embed('word '.repeat(20_000), '', '\ud800', 'My kitten is sick'))[3]).toEqual(memory);
+  expect(modelStatus(config).state).toBe('ready');
+});
+
+test("the converted reranker gives its model card's scores, within its budget", async () => {
+  const { reranker } = await realModels();
+  const texts = [
+    'Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.',
+    'Berlin is well known for its museums.',
+  ];
+  const score = (budget) => reranker!.score('How many people live in Berlin?', texts, budget, patient());
+  expect(await score(1000)).toEqual([expect.closeTo(8.607, 0), expect.closeTo(-4.32, 0)]);
+  expect(await score(40)).toHaveLength(1);
+});
+
+test('a query goes ahead of waiting documents', async () => {
+  const { embed, embedder } = await realModels();
+  await embed('load the model');
+  const backlog = embed(...Array(5000).fill('a long document '.repeat(60))).catch(() => 'closed');
+  const query = embedder.embed(['tea'], 'query', patient()).then(() => 'query');
+  expect(await Promise.race([backlog, query])).toBe('query');
+  await embedder.close();
+  expect(await backlog).toBe('closed');
+});
+
+test('the process ends when idle, and starts again after that or a crash', async () => {
+  const { spec } = await startHub();
+  const models = new ModelProcess(20);
+  onTestFinished(() => models.close());
+  const task = { kind: 'embed', spec, cache: scratchFolder(), texts: ['tea'], isUrgent: true } as const;
+  const vectors = await models.run(task, patient());
+  const idle = models.pid!;
+  await until('the idle process ends', () => !isRunning(idle));
+  const doomed = models.run(task, patient());
+  process.kill(models.pid!, 'SIGKILL');
+  await expect(doomed).rejects.toThrow('The local model stopped');
+  expect(await models.run(task, patient())).toEqual(vectors);
+});
+
+test('an install with bundled models and no native runtime gives the same vector offline, then ends', async () => {
+  const { config, embed } = await realModels();
+  const [native] = await embed('Billing runs on Postgres');
+  const hub = await startHub();
+  const root = scratchFolder();
+  const dist = join(root, 'dist');
+  for (const name of modelsFor(config.settings).map(modelName))
+    cpSync(join(modelsFolder(), name), join(root, 'models', name), { recursive: true });
+  expect(await downloadDefaultModels(join(root, 'models'))).toHaveLength(2);
+  expect(readFileSync(join(root, 'models', 'NOTICE.txt'), 'utf8')).toContain(EMBEDDING_MODELS.english.repository);
+  cpSync(join(CHECKOUT, 'dist'), dist, { recursive: true, filter: (file) => /dist$|model-[^/\\]*\.js$/.test(file) });
+  expect(placeRuntime('darwin', 'x64', dist)).toBe(false);
+  writeFileSync(join(root, 'package.json'), '{"type": "module"}');
+  const main = join(root, 'main.js');
+  writeFileSync(
+    main,
+    `import { createEmbedder } from ${JSON.stringify(join(CHECKOUT, 'app/mcp/embeddings/index.ts'))};
+    const embedder = createEmbedder(${JSON.stringify({ ...config, home: { models: join(root, 'cache') } })});
+    const [vector] = await embedder.embed(['Billing runs on Postgres'], 'query', new AbortController().signal);
+    console.log(JSON.stringify([...vector]));`,
+  );
+  await bundle({ main }, { outdir: dist });
+  rmSync(main);
+
+  const { stdout } = await promisify(execFile)(process.execPath, [join(dist, 'main.js')]);
+  expect(cosine(JSON.parse(stdout), native)).toBeGreaterThan(0.995);
+  expect(hub.requests).toEqual([]);
+});
+
+// The download is 480 MB, so this runs only when KEEPSAKE_TEST_MULTILINGUAL is set.
+test.runIf(process.env.KEEPSAKE_TEST_MULTILINGUAL)('the multilingual model matches across languages', async () => {
+  const { embed, embedder } = await realModels({ embedding: { localModel: 'multilingual' } });
+  const [english, chinese, vietnamese, other] = await embed('I like cats', '我喜欢猫', 'Tôi thích mèo', '周五开发票');
+  expect(Math.min(cosine(english, chinese), cosine(english, vietnamese))).toBeGreaterThan(0.8);
+  expect(cosine(english, other)).toBeLessThan(embedder.unrelatedBelow);
+});
