@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { configSource, loadConfig } from '../app/mcp/config/config.ts';
+import { downloadModels } from '../app/mcp/embeddings/downloads.ts';
+import { messageOf } from '../app/shared/errors.ts';
+import { makeHome } from '../tests/support/home.ts';
+import { startServer } from '../tests/support/server.ts';
+import type { Tools } from '../tests/support/tools.ts';
+import { readConversations, type Conversation, type Turn } from './recall/conversations.ts';
+import { askQuestions, rememberTurns, type Answer } from './recall/score-conversations.ts';
+import { NOTE_LANGUAGES, scoreNotes } from './recall/score-notes.ts';
+import { mean, percentile } from './recall/scores.ts';
+
+const YEAR_MS = 365 * 86_400_000;
+const TIMED_QUESTIONS = 40;
+
+interface Options {
+  fromEnv?: boolean | string;
+  model: 'english' | 'multilingual';
+  fill?: number;
+  misses?: boolean;
+}
+
+type NewWorkspace = () => Tools;
+
+const figure = (value: number) => value.toFixed(3);
+const turnRecall = (answers: Answer[]) => figure(mean(answers.map((answer) => answer.turnRecall)));
+const sessionHit = (answers: Answer[]) => figure(mean(answers.map((answer) => answer.sessionHit)));
+
+function printPart(name: string, answers: Answer[]): void {
+  console.log(`${name}: turns ${turnRecall(answers)}, sessions ${sessionHit(answers)} (${answers.length} questions)`);
+}
+
+function printTimes(answers: Answer[]): void {
+  const times = answers.map(({ milliseconds }) => milliseconds);
+  console.log(`recall took p50 ${percentile(times, 0.5).toFixed(0)} ms, p95 ${percentile(times, 0.95).toFixed(0)} ms`);
+}
+
+async function runConversations(conversations: Conversation[], newWorkspace: NewWorkspace): Promise<void> {
+  const all: Answer[] = [];
+  for (const [index, { turns, questions }] of conversations.entries()) {
+    const tools = newWorkspace();
+    const answers = await askQuestions(tools, questions, await rememberTurns(tools, turns));
+    printPart(`conversation ${index + 1}`, answers);
+    all.push(...answers);
+  }
+  for (const name of new Set(all.map(({ category }) => category).sort())) {
+    const answers = all.filter(({ category }) => category === name);
+    printPart(`category ${name}`, answers);
+  }
+  printTimes(all);
+  console.log(`Turn recall@10: ${turnRecall(all)}\nSession hit@5: ${sessionHit(all)}`);
+}
+
+/** Fills one workspace with the conversations over and over, each time a year earlier. */
+async function runFilled(conversations: Conversation[], count: number, tools: Tools): Promise<void> {
+  const filler: Turn[] = [];
+  for (let round = 0; filler.length < count; round++) {
+    for (const [index, { turns }] of conversations.entries()) {
+      for (const turn of turns) {
+        const occurredAt = new Date(Date.parse(turn.occurredAt) - round * YEAR_MS).toISOString();
+        filler.push({ ...turn, occurredAt, session: `${round}-${index}-${turn.session}` });
+      }
+    }
+  }
+  const ids = await rememberTurns(tools, filler.slice(0, count));
+  const questions = conversations.flatMap((conversation) => conversation.questions.slice(0, TIMED_QUESTIONS));
+  console.log(`${count} memories, ${questions.length} questions`);
+  printTimes(await askQuestions(tools, questions, ids));
+}
+
+async function runNotes(newWorkspace: NewWorkspace, showMisses: boolean): Promise<void> {
+  for (const language of NOTE_LANGUAGES) {
+    const { memories, entities, unanswerable } = await scoreNotes(newWorkspace(), language);
+    for (const [name, { first, topThree, questions, missed }] of Object.entries({ memories, entities })) {
+      console.log(`${language} ${name}: hit@1 ${figure(first)}, hit@3 ${figure(topThree)} (${questions} questions)`);
+      if (showMisses) for (const query of missed) console.log(`  not first: ${query}`);
+    }
+    const { questions, answered } = unanswerable;
+    console.log(`${language} unanswerable: ${questions - answered.length} of ${questions} returned nothing`);
+    if (showMisses) for (const query of answered) console.log(`  answered: ${query}`);
+  }
+}
+
+/** npm runs scripts in the project's folder, wherever the command was typed. */
+const asTyped = (path: string) => resolve(process.env.INIT_CWD ?? '.', path);
+
+async function run(file: string | undefined, { fromEnv, model, fill, misses = false }: Options): Promise<void> {
+  const conversations = file === undefined ? undefined : readConversations(asTyped(file));
+  if (conversations?.every(({ questions }) => questions.length === 0)) throw new Error(`${file} has no questions`);
+  if (fill && !conversations) throw new Error('--fill needs a file of conversations');
+  const home = makeHome({ realModel: true, settings: { embedding: { localModel: model } } });
+  const envFile = typeof fromEnv === 'string' ? [asTyped(fromEnv)] : [];
+  const passed = Object.entries(process.env).filter(([name]) => fromEnv || name === 'KEEPSAKE_RERANK');
+  const env = { ...(Object.fromEntries(passed) as Record<string, string>), ...home.env };
+  try {
+    await downloadModels(loadConfig(configSource(env, envFile[0] ?? fromEnv)));
+    const server = await startServer(home, { env, args: fromEnv ? ['--from-env', ...envFile] : [] });
+    // New names keep runs apart on a server store.
+    const newWorkspace = () => server.inWorkspace(`bench-${randomUUID().slice(0, 8)}`);
+    try {
+      if (!conversations) await runNotes(newWorkspace, misses);
+      else if (fill) await runFilled(conversations, fill, newWorkspace());
+      else await runConversations(conversations, newWorkspace);
+    } finally {
+      await server.stop();
+    }
+  } finally {
+    home.remove();
+  }
+}
+
+function wholeNumber(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(value);
+}
+
+await new Command('npm run bench:recall --')
+  .description('Scores recall through the built server.')
+  .argument('[file]', "conversations in LoCoMo's format; without it, the developer notes in bench/data are scored")
+  .option('--from-env [file]', 'passed to the server, to score other stores; they keep what the run writes')
+  .addOption(new Option('--model <name>', 'the local model').choices(['english', 'multilingual']).default('english'))
+  .option('--fill <count>', 'time recall in one workspace of this many memories', wholeNumber)
+  .option('--misses', 'list the questions about the notes that went wrong')
+  .action(run)
+  .parseAsync()
+  .catch((error: unknown) => {
+    console.error(messageOf(error));
+    process.exitCode = 1;
+  });
