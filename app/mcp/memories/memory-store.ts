@@ -78,3 +78,9 @@ export type MemoryWriter = MemoryReader & StoreWriter<MemoryTables>;
 
 /** Its index items are its memories. */
 export type MemoryStore = Store<MemoryTables, MemoryReader>;
+
+export const liveMemories = (workspace: string, now: number): MemoryFilter => ({
+  workspace,
+  now,
+  statuses: ['active'],
+});

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Metadata } from '../../shared/records.ts';
+import { uniqueBy } from '../lists.ts';
 import { foldCase } from './terms.ts';
 
 /** A short key of letters and digits, for values too long or too free to index as they are. */
@@ -19,3 +20,6 @@ function metadataLabels(value: unknown, path: string[]): string[] {
 export function labelsOf({ tags = [], metadata = {} }: { tags?: readonly string[]; metadata?: Metadata }): string[] {
   return [...new Set([...tags.map((tag) => digest('tag', foldCase(tag))), ...metadataLabels(metadata, [])])];
 }
+
+/** Tags ignore case; the first spelling is kept. */
+export const mergeTags = (...lists: (readonly string[])[]): string[] => uniqueBy(lists.flat(), foldCase);

@@ -1,0 +1,144 @@
+// Settings in, services out: the only place that picks adapters.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { configStamp, loadConfig, type Config, type ConfigSource } from './config/config.ts';
+import { graphDocuments } from './graph/documents.ts';
+import type { Log } from './log.ts';
+import { memoryDocuments } from './memories/documents.ts';
+import { closeModels, openModels } from './models.ts';
+import type { Document } from './search/embed-documents.ts';
+import { Indexer, type IndexSource } from './search/indexer.ts';
+import type { Services, Stores } from './services.ts';
+import { sqliteActivityLog } from './stores/sqlite/activity.ts';
+import { sqliteGraphStore } from './stores/sqlite/graph/index.ts';
+import { sqliteMemoryStore } from './stores/sqlite/memories/index.ts';
+import { sqliteVectorIndex } from './stores/sqlite/vectors/index.ts';
+import { StorePausedError, type Store, type StoreReader } from './stores/store.ts';
+
+/** How long a call waits for a restore or a move to finish. */
+const PAUSE_PATIENCE_MS = 4_000;
+
+export function openStores({ home }: Config, _log: Log): Stores {
+  const parts = {
+    graph: sqliteGraphStore(home),
+    memories: sqliteMemoryStore(home),
+    graphVectors: sqliteVectorIndex(home, 'graph'),
+    memoryVectors: sqliteVectorIndex(home, 'memories'),
+  };
+  return {
+    ...parts,
+    close: async () => void (await Promise.allSettled(Object.values(parts).map((part) => part.close()))),
+  };
+}
+
+function indexSource<Tables, Reader extends StoreReader<Tables>>(
+  store: Store<Tables, Reader>,
+  documents: (reader: Reader, ids: readonly string[]) => Promise<Document[]>,
+): IndexSource {
+  return {
+    read: (work) => store.read(work),
+    takeLease: (name, holder, ttlMs) => store.takeLease(name, holder, ttlMs),
+    releaseLease: (name, holder) => store.releaseLease(name, holder),
+    documents: (ids) => store.read((reader) => documents(reader, ids)),
+  };
+}
+
+/** The settings that services are built from. A change to any other takes effect without reopening. */
+const wiringOf = ({ settings: { storage, neo4j, postgres, qdrant, embedding }, secrets }: Config) =>
+  JSON.stringify([storage, neo4j, postgres, qdrant, embedding, secrets]);
+
+interface Opened {
+  wiring: string;
+  parts: Omit<Services, 'config' | 'assertCurrent'>;
+  calls: Set<Promise<unknown>>;
+  close(): Promise<void>;
+}
+
+function open(config: Config, log: Log): Opened {
+  const stores = openStores(config, log);
+  const models = openModels(config, log);
+  const graphIndexer = new Indexer(
+    indexSource(stores.graph, graphDocuments),
+    stores.graphVectors,
+    models.embedder,
+    log,
+  );
+  const memoryIndexer = new Indexer(
+    indexSource(stores.memories, memoryDocuments),
+    stores.memoryVectors,
+    models.embedder,
+    log,
+  );
+  const activity = sqliteActivityLog(config.home, log);
+  const calls = new Set<Promise<unknown>>();
+  return {
+    wiring: wiringOf(config),
+    parts: { ...stores, ...models, log, graphIndexer, memoryIndexer, activity },
+    calls,
+    async close() {
+      await Promise.allSettled(calls);
+      await Promise.allSettled([graphIndexer.close(), memoryIndexer.close(), closeModels(models), activity.close()]);
+      await stores.close();
+    },
+  };
+}
+
+export interface Keepsake {
+  source: ConfigSource;
+  /**
+   * Runs work on the services that the settings name now. If it meets a restore or a move it is run again, so a
+   * write that follows another in the same work must be safe to repeat.
+   */
+  run<T>(work: (services: Services) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+/** Opens nothing until the first `run`. */
+export function openKeepsake(source: ConfigSource, log: Log): Keepsake {
+  let loaded: { stamp: string; config: Config } | undefined;
+  let opened: Opened | undefined;
+  const closing = new Set<Promise<void>>();
+
+  function currentConfig(): Config {
+    const stamp = configStamp(source.home);
+    if (loaded?.stamp !== stamp) loaded = { stamp, config: loadConfig(source) };
+    return loaded.config;
+  }
+
+  function retire(): void {
+    if (!opened) return;
+    const closed = opened.close().finally(() => closing.delete(closed));
+    closing.add(closed);
+    opened = undefined;
+  }
+
+  async function runOnce<T>(work: (services: Services) => Promise<T>): Promise<T> {
+    const config = currentConfig();
+    if (opened?.wiring !== wiringOf(config)) retire();
+    const { wiring, parts, calls } = (opened ??= open(config, log));
+    const assertCurrent = () => {
+      if (wiringOf(currentConfig()) !== wiring) throw new StorePausedError();
+    };
+    const call = work({ ...parts, config, assertCurrent });
+    calls.add(call);
+    return call.finally(() => calls.delete(call));
+  }
+
+  return {
+    source,
+    async run(work) {
+      const deadline = performance.now() + PAUSE_PATIENCE_MS;
+      for (;;) {
+        try {
+          return await runOnce(work);
+        } catch (error) {
+          if (!(error instanceof StorePausedError) || performance.now() > deadline) throw error;
+          await sleep(50);
+        }
+      }
+    },
+    async close() {
+      retire();
+      await Promise.all(closing);
+    },
+  };
+}

@@ -1,0 +1,113 @@
+import { KeepsakeError, messageOf, type Warning } from '../../shared/errors.ts';
+import { within } from '../deadline.ts';
+import { unique, uniqueBy } from '../lists.ts';
+import { INDEX_PENDING, vectorSearchFailed } from './index-warnings.ts';
+import type { Embedder } from './embedder.ts';
+import type { Indexer } from './indexer.ts';
+import { fittingStart } from './tokens.ts';
+import type { VectorHit } from './vector-index.ts';
+
+const EMBED_PATIENCE_MS = 3_500;
+/** So that what was just written can be found by meaning. */
+const SETTLE_MS = 1_000;
+/** Up to this many owners that pass a filter are searched directly. */
+const MOST_OWNERS = 3_000;
+const MOST_HITS = 20_000;
+
+const DEGRADED: Warning = {
+  code: 'DEGRADED_RETRIEVAL_MODE',
+  message: 'These results come from keywords and metadata alone, so matches by meaning may be missing.',
+};
+
+/** The owning store's say on which hits count. */
+export interface HitCheck {
+  /** Those that are still live and pass the filter. */
+  keep(hits: readonly VectorHit[]): Promise<VectorHit[]>;
+  /** Up to `limit` owners that pass the filter. */
+  owners(limit: number): Promise<string[]>;
+}
+
+export function embedQuery(embedder: Embedder, query: string): Promise<Float32Array> {
+  const signal = AbortSignal.timeout(EMBED_PATIENCE_MS);
+  const text = fittingStart(query, embedder.chunkTokens);
+  const embedding = embedder.embed([text], 'query', signal).then(([vector]) => vector as Float32Array);
+  return within(EMBED_PATIENCE_MS + 100, embedding, () => {
+    throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', 'The embedding provider did not answer in time.');
+  });
+}
+
+/** One question, embedded once and put to any index. It never fails: it finds nothing and notes why. */
+export class SemanticQuery {
+  private embedding: Promise<Float32Array | null> | undefined;
+  private readonly causes: Warning[] = [];
+  private isPending = false;
+
+  constructor(
+    private readonly embedder: Embedder,
+    private readonly workspace: string,
+    readonly text: string,
+  ) {}
+
+  get isDegraded(): boolean {
+    return this.causes.length > 0;
+  }
+
+  get warnings(): Warning[] {
+    const causes = uniqueBy(this.causes, ({ code }) => code);
+    return [...causes, ...(this.isDegraded ? [DEGRADED] : []), ...(this.isPending ? [INDEX_PENDING] : [])];
+  }
+
+  vector(): Promise<Float32Array | null> {
+    return (this.embedding ??= embedQuery(this.embedder, this.text).catch((error: unknown) => {
+      this.causes.push({ code: 'EMBEDDING_UNAVAILABLE', message: messageOf(error) });
+      return null;
+    }));
+  }
+
+  /** Up to `limit` hits that pass the check, best first, with a cosine of at least `floor`. */
+  async nearest(indexer: Indexer, check: HitCheck, limit: number, floor: number): Promise<VectorHit[]> {
+    const [vector, settled] = await Promise.all([
+      this.vector(),
+      this.guarded(() => indexer.settle(this.workspace, SETTLE_MS)),
+    ]);
+    this.isPending ||= settled?.isPending ?? false;
+    if (!vector || !settled) return [];
+
+    let ownerIds: string[] | undefined;
+    for (let wanted = limit; ;) {
+      const found = (await this.search(indexer, wanted, ownerIds)).filter((hit) => hit.cosine >= floor);
+      const kept = found.length > 0 ? await check.keep(found) : [];
+      // A few stale hits are no reason to search again, as callers ask for more than they show.
+      if (found.length < wanted || kept.length >= limit * 0.8 || wanted >= MOST_HITS) return kept.slice(0, limit);
+      if (wanted === limit && !ownerIds) {
+        const passing = await check.owners(MOST_OWNERS + 1);
+        if (passing.length <= MOST_OWNERS) {
+          ownerIds = passing;
+          continue;
+        }
+      }
+      wanted *= 4;
+    }
+  }
+
+  /** The cosines of these owners' items, which the caller has found some other way. */
+  among(indexer: Indexer, ownerIds: readonly string[], limit = ownerIds.length): Promise<VectorHit[]> {
+    return this.search(indexer, limit, unique(ownerIds));
+  }
+
+  private async search(indexer: Indexer, limit: number, ownerIds?: readonly string[]): Promise<VectorHit[]> {
+    const vector = await this.vector();
+    if (!vector || this.isDegraded || ownerIds?.length === 0) return [];
+    const query = { workspace: this.workspace, vector, limit, ownerIds };
+    return (await this.guarded(() => indexer.vectors.search(this.embedder.model, query))) ?? [];
+  }
+
+  private async guarded<T>(work: () => Promise<T>): Promise<T | null> {
+    try {
+      return await work();
+    } catch (error) {
+      this.causes.push(vectorSearchFailed(error));
+      return null;
+    }
+  }
+}
