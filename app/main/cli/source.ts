@@ -1,9 +1,20 @@
 import type { Command } from 'commander';
 import type { ConfigSource } from '../../mcp/config/config.ts';
+import type { Installation } from '../clients/installation.ts';
+
+function fromEnvOf(command: Command): boolean | string | undefined {
+  const { fromEnv } = command.optsWithGlobals<{ fromEnv?: boolean | string }>();
+  return fromEnv === '' ? true : fromEnv;
+}
 
 /** The configuration that a command runs with, `--from-env` included. */
 export async function sourceOf(command: Command): Promise<ConfigSource> {
   const { configSource } = await import('../../mcp/config/config.ts');
-  const { fromEnv } = command.optsWithGlobals<{ fromEnv?: boolean | string }>();
-  return configSource(process.env, fromEnv === '' ? true : fromEnv);
+  return configSource(process.env, fromEnvOf(command));
+}
+
+export async function installationOf(command: Command): Promise<Installation> {
+  const { thisInstallation } = await import('../clients/installation.ts');
+  const fromEnv = fromEnvOf(command);
+  return thisInstallation((await sourceOf(command)).home, typeof fromEnv === 'string' ? fromEnv : undefined);
 }

@@ -19,6 +19,8 @@ export interface Place {
 
 export interface Client {
   name: string;
+  /** Matches the name that it gives in a handshake. */
+  callsItself: RegExp;
   /** The first is used when nothing shows which one the client reads. */
   places(machine: Machine): [Place, ...Place[]];
   /** It reads all its places together, so the entry goes in only one. */
@@ -59,6 +61,7 @@ const BRACED_VARIABLE = /\$\{.*\}/;
 export const CLIENTS: Record<ClientId, Client> = {
   'claude-desktop': {
     name: 'Claude Desktop',
+    callsItself: /^claude[- ](ai|desktop)/i,
     places(machine) {
       const fileIn = (folder: string) => join(folder, 'Claude', 'claude_desktop_config.json');
       const classic = fileIn(appData(machine));
@@ -73,6 +76,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   cursor: {
     name: 'Cursor',
+    callsItself: /^cursor/i,
     places: ({ userHome }) => [place(join(userHome, '.cursor', 'mcp.json'))],
     fields: { type: 'stdio' },
     variable: BRACED_VARIABLE,
@@ -80,6 +84,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   'claude-code': {
     name: 'Claude Code',
+    callsItself: /^claude[- ]code/i,
     places({ env, userHome }) {
       const file = join(env.CLAUDE_CONFIG_DIR || userHome, '.claude.json');
       return [place(file, { signs: [file, env.CLAUDE_CONFIG_DIR || join(userHome, '.claude')] })];
@@ -90,6 +95,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   vscode: {
     name: 'VS Code',
+    callsItself: /^(visual studio code|vs ?code)/i,
     places: (machine) => [
       place(join(appData(machine), 'Code', 'User', 'mcp.json'), { key: 'servers' }),
       // Copilot CLI makes this folder too, so it is no sign of VS Code.
@@ -102,6 +108,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   windsurf: {
     name: 'Windsurf',
+    callsItself: /^(windsurf|devin)/i,
     places: (machine) => [
       place(join(machine.userHome, '.codeium', 'windsurf', 'mcp_config.json')),
       place(join(dotConfig(machine), 'devin', 'mcp_config.json')),
@@ -111,6 +118,7 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   codex: {
     name: 'Codex',
+    callsItself: /^codex/i,
     places: ({ env, userHome }) => [
       place(join(env.CODEX_HOME || join(userHome, '.codex'), 'config.toml'), { key: 'mcp_servers' }),
     ],
@@ -119,12 +127,14 @@ export const CLIENTS: Record<ClientId, Client> = {
   },
   gemini: {
     name: 'Gemini CLI',
+    callsItself: /^gemini/i,
     places: ({ env, userHome }) => [place(join(env.GEMINI_CLI_HOME || userHome, '.gemini', 'settings.json'))],
     variable: /\$[\w{]/,
     afterConnecting: 'Start Gemini CLI again, in a folder that it trusts.',
   },
   zed: {
     name: 'Zed',
+    callsItself: /^zed\b/i,
     places: (machine) => [
       place(join(dotConfig(machine), machine.platform === 'win32' ? 'Zed' : 'zed', 'settings.json'), {
         key: 'context_servers',

@@ -4,7 +4,8 @@ import { KeepsakeError } from '../../shared/errors.ts';
 import type { EntryChoices } from '../../shared/operations/clients.ts';
 import { hasEntry, readIfPresent, textWithEntry, textWithoutEntry, type ConfigFile } from './config-file.ts';
 import { buildEntry } from './entry.ts';
-import { serverCommandOf, type Installation } from './installation.ts';
+import type { Installation } from './installation.ts';
+import { prepareLauncher, serverCommandOf } from './launcher.ts';
 import { hashOf, type EditRecord, type Ledger } from './ledger.ts';
 import { removeFile, replaceFile } from './replace-file.ts';
 import { inspectClient } from './status.ts';
@@ -46,6 +47,7 @@ export function writeEntry(installation: Installation, id: ClientId, wanted: Ent
     return isCurrent ? [] : [{ config, text: textWithEntry(config, entry) }];
   });
 
+  prepareLauncher(installation);
   const next = { ...record, choices, edits: { ...record?.edits } };
   // Saved first, so that a home that cannot be written stops this before any client's file is touched.
   ledger.save(next);

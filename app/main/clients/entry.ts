@@ -33,12 +33,16 @@ export function differenceFrom(ours: ServerCommand, found: ServerCommand | undef
   return undefined;
 }
 
-function fromEnvFlag({ args }: ServerCommand): string[] {
-  const at = args.findIndex((arg) => arg.startsWith('--from-env'));
-  if (at < 0) return [];
-  const file = args[at + 1];
-  return args.slice(at, file && file !== 'mcp' && !file.startsWith('-') ? at + 2 : at + 1);
+/** The value of the entry's `--from-env [FILE]`. */
+export function fromEnvOf({ args }: ServerCommand): boolean | string {
+  const words = args.flatMap((arg) => arg.split(/(?<=^--from-env)=/));
+  const at = words.indexOf('--from-env');
+  const file = words[at + 1];
+  return at >= 0 && (file && file !== 'mcp' && !file.startsWith('-') ? file : true);
 }
+
+export const fromEnvFlag = (fromEnv: boolean | string | undefined): string[] =>
+  fromEnv ? ['--from-env', ...(fromEnv === true ? [] : [fromEnv])] : [];
 
 /** Keeps what the person added to an earlier entry of ours: without its `--from-env`, it would open other data. */
 export function buildEntry(
@@ -64,7 +68,7 @@ export function buildEntry(
     ...client.fields,
     ...(kept && isTable(earlier) ? earlier : {}),
     command: ours.command,
-    args: [...ours.args, ...(kept && fromEnvFlag(ours).length === 0 ? fromEnvFlag(kept) : [])],
+    args: [...ours.args, ...fromEnvFlag(kept && !fromEnvOf(ours) && fromEnvOf(kept))],
     env: Object.fromEntries(Object.entries(env).filter(([, value]) => value != null)),
   };
 }

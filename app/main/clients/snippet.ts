@@ -3,7 +3,8 @@ import type { EntryChoices } from '../../shared/operations/clients.ts';
 import { buildEntry } from './entry.ts';
 import { json } from './formats/json.ts';
 import { toml } from './formats/toml.ts';
-import { serverCommandOf, type Installation } from './installation.ts';
+import type { Installation } from './installation.ts';
+import { prepareLauncher, serverCommandOf } from './launcher.ts';
 
 const WHAT_TO_KEEP =
   'When I state a lasting preference, a decision and its reason, or a fact about my people or projects, save it';
@@ -21,6 +22,7 @@ const GRAPH_PROMPT =
 
 /** What to paste into a client that Keepsake cannot set up itself. */
 export function snippetFor(installation: Installation, choices: EntryChoices) {
+  prepareLauncher(installation);
   const entry = buildEntry({ name: 'The client' }, serverCommandOf(installation), choices);
   return {
     json: json.set('', 'mcpServers', ENTRY_NAME, entry),

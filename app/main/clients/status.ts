@@ -4,7 +4,8 @@ import type { ClientStatus } from '../../shared/operations/clients.ts';
 import { CLIENTS, type Client, type Place } from './catalog.ts';
 import { hasEntry, readConfig, type ConfigFile } from './config-file.ts';
 import { choicesOf, commandOf, differenceFrom, type ServerCommand } from './entry.ts';
-import { serverCommandOf, type Installation } from './installation.ts';
+import type { Installation } from './installation.ts';
+import { serverCommandOf } from './launcher.ts';
 import { hashOf, openLedger } from './ledger.ts';
 
 const isInUse = (place: Place) => place.signs.some((sign) => existsSync(sign));

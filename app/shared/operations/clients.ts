@@ -49,6 +49,15 @@ const clientStatus = z.object({
 });
 export type ClientStatus = z.infer<typeof clientStatus>;
 
+const connectionTest = z.object({
+  /** How many tools the client is offered. */
+  tools: z.number(),
+  /** From starting the server to having that list. */
+  startMs: z.number(),
+  warnings: z.array(z.string()),
+});
+export type ConnectionTest = z.infer<typeof connectionTest>;
+
 const otherServer = z.object({
   /** Names it to the back end, which keeps its passwords to itself. */
   id: z.string(),
@@ -64,10 +73,12 @@ const otherServer = z.object({
 export type OtherServerSummary = z.infer<typeof otherServer>;
 
 export const clientOperations = {
-  'clients.list': read(z.object({}), z.array(clientStatus)),
+  'clients.list': read(z.object({}), z.array(clientStatus.extend({ lastCallAt: z.number().nullable() }))),
   /** Writes the entry, then starts it once to see that it answers. */
   'clients.connect': write(entryChoices.extend({ client }), clientStatus),
   'clients.disconnect': write(z.object({ client }), clientStatus),
+  /** Saves a note through the client's own entry, finds it again and erases it. Fails if any step does. */
+  'clients.test': write(z.object({ client }), connectionTest),
   'clients.snippet': read(entryChoices, z.object({ json: z.string(), toml: z.string(), systemPrompt: z.string() })),
   'clients.otherServers': read(z.object({}), z.array(otherServer)),
 };

@@ -4,6 +4,9 @@ import { isTable, lineEndingOf, splice, SyntaxProblem, type ConfigFormat, type T
 type Definition = AST.TOMLTable | AST.TOMLKeyValue;
 
 function parseProgram(text: string): AST.TOMLProgram {
+  // The parser lets this through in places, and Codex does not.
+  const loneReturn = text.search(/\r(?!\n)/);
+  if (loneReturn >= 0) throw new SyntaxProblem('a line ends in a lone carriage return', loneReturn);
   try {
     return parseTOML(text, { tomlVersion: '1.1' });
   } catch (error) {

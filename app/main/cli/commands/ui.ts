@@ -1,0 +1,38 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { installationOf, sourceOf } from '../source.ts';
+
+function parsePort(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65535) throw new InvalidArgumentError('Give a number up to 65535.');
+  return Number(value);
+}
+
+/** A second signal ends the process at once. */
+function stopRequested(): Promise<void> {
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+  return new Promise((resolve) => {
+    const stop = () => {
+      for (const signal of signals) process.off(signal, stop);
+      resolve();
+    };
+    for (const signal of signals) process.on(signal, stop);
+  });
+}
+
+export function registerUi(program: Command): void {
+  program
+    .command('ui')
+    .description('open the app in a browser, and print its address')
+    .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+    .option('--no-open', 'only print the address')
+    .action(async ({ port = 0, open }: { port?: number; open: boolean }, command: Command) => {
+      const { serveUi } = await import('../../web/server.ts');
+      const { openWithSystem } = await import('../../web/browser-host.ts');
+      const site = await serveUi(await sourceOf(command), await installationOf(command), port);
+      const stopped = stopRequested();
+      process.stdout.write(`${site.url}\n`);
+      process.stderr.write('Keepsake is running at the address above. Press Ctrl+C to stop.\n');
+      if (open) await openWithSystem(site.url).catch(() => process.stderr.write('Open it in your browser.\n'));
+      await stopped;
+      await site.close();
+    });
+}

@@ -1,0 +1,33 @@
+import type { z } from 'zod';
+import type { Log } from '../../mcp/log.ts';
+import type { Keepsake } from '../../mcp/open.ts';
+import type { Caller } from '../../mcp/services.ts';
+import type { AppEventListener } from '../../shared/operations/events.ts';
+import type { Operation } from '../../shared/operations/operation.ts';
+import type { ChosenFiles } from '../backend/chosen-files.ts';
+import type { Host } from '../backend/host.ts';
+import type { Installation } from '../clients/installation.ts';
+
+/** The actor of whatever is done in the app. */
+export const PERSON = 'you';
+
+export interface Context {
+  keepsake: Keepsake;
+  installation: Installation;
+  host: Host;
+  files: ChosenFiles;
+  log: Log;
+  emit: AppEventListener;
+  progress: (label: string, done?: number, total?: number) => void;
+  /** The person. Each operation is a connection of its own, so that it can be undone as one. */
+  caller: (workspace: string) => Caller;
+}
+
+type Awaitable<T> = T | Promise<T>;
+
+export type HandlersOf<Table extends Record<string, Operation>> = {
+  [Name in keyof Table]: (
+    input: z.output<Table[Name]['input']>,
+    context: Context,
+  ) => Awaitable<z.input<Table[Name]['output']>>;
+};

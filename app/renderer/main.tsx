@@ -1,0 +1,15 @@
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './App.tsx';
+import { takeToken } from './loopback.ts';
+import './styles.css';
+
+takeToken();
+// A new link for the same port changes only the fragment, which loads nothing by itself.
+addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload());
+
+createRoot(document.getElementById('root')!).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);
