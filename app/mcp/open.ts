@@ -1,10 +1,10 @@
 // Settings in, services out: the only place that picks adapters.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { configStamp, loadConfig, type Config, type ConfigSource } from './config/config.ts';
+import { createModels } from './embeddings/index.ts';
 import { graphDocuments } from './graph/documents.ts';
 import type { Log } from './log.ts';
 import { memoryDocuments } from './memories/documents.ts';
-import { closeModels, openModels } from './models.ts';
 import type { Document } from './search/embed-documents.ts';
 import { Indexer, type IndexSource } from './search/indexer.ts';
 import type { Services, Stores } from './services.ts';
@@ -43,8 +43,8 @@ function indexSource<Tables, Reader extends StoreReader<Tables>>(
 }
 
 /** The settings that services are built from. A change to any other takes effect without reopening. */
-const wiringOf = ({ settings: { storage, neo4j, postgres, qdrant, embedding }, secrets }: Config) =>
-  JSON.stringify([storage, neo4j, postgres, qdrant, embedding, secrets]);
+const wiringOf = ({ settings: { storage, neo4j, postgres, qdrant, embedding, rerank }, secrets }: Config) =>
+  JSON.stringify([storage, neo4j, postgres, qdrant, embedding, rerank, secrets]);
 
 interface Opened {
   wiring: string;
@@ -55,7 +55,7 @@ interface Opened {
 
 function open(config: Config, log: Log): Opened {
   const stores = openStores(config, log);
-  const models = openModels(config, log);
+  const models = createModels(config, log);
   const graphIndexer = new Indexer(
     indexSource(stores.graph, graphDocuments),
     stores.graphVectors,
@@ -76,7 +76,12 @@ function open(config: Config, log: Log): Opened {
     calls,
     async close() {
       await Promise.allSettled(calls);
-      await Promise.allSettled([graphIndexer.close(), memoryIndexer.close(), closeModels(models), activity.close()]);
+      await Promise.allSettled([
+        graphIndexer.close(),
+        memoryIndexer.close(),
+        models.embedder.close(),
+        activity.close(),
+      ]);
       await stores.close();
     },
   };

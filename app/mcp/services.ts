@@ -1,10 +1,10 @@
 import type { Warning } from '../shared/errors.ts';
 import type { ActivityLog } from './activity/activity-log.ts';
 import type { Config } from './config/config.ts';
+import type { Models } from './embeddings/index.ts';
 import type { GraphStore } from './graph/graph-store.ts';
 import type { Log } from './log.ts';
 import type { MemoryStore } from './memories/memory-store.ts';
-import type { Models } from './models.ts';
 import type { Indexer } from './search/indexer.ts';
 import type { VectorIndex } from './search/vector-index.ts';
 

@@ -14,7 +14,10 @@ export interface EntityFilter {
 export type EntityVersionKey = Pick<Entity, 'id' | 'version'>;
 export type RelationKey = Pick<Relation, 'fromId' | 'toId' | 'relationType'>;
 
-/** A searchable text: a live entity's heading (its id is the entity's) or a live observation. */
+/**
+ * A searchable text: a live entity's heading (its id is the entity's) or a live observation, which is one with no
+ * `removedIn`. Whoever closes an entity removes its observations too.
+ */
 export interface PassageRef {
   id: string;
   entityId: string;

@@ -64,7 +64,7 @@ export class SemanticQuery {
     }));
   }
 
-  /** Up to `limit` hits that pass the check, best first, with a cosine of at least `floor`. */
+  /** Up to `limit` hits that pass the check, best first. None that reaches `floor` is missed; some may be under it. */
   async nearest(indexer: Indexer, check: HitCheck, limit: number, floor: number): Promise<VectorHit[]> {
     const [vector, settled] = await Promise.all([
       this.vector(),
@@ -75,10 +75,11 @@ export class SemanticQuery {
 
     let ownerIds: string[] | undefined;
     for (let wanted = limit; ;) {
-      const found = (await this.search(indexer, wanted, ownerIds)).filter((hit) => hit.cosine >= floor);
+      const found = await this.search(indexer, wanted, ownerIds);
       const kept = found.length > 0 ? await check.keep(found) : [];
       // A few stale hits are no reason to search again, as callers ask for more than they show.
-      if (found.length < wanted || kept.length >= limit * 0.8 || wanted >= MOST_HITS) return kept.slice(0, limit);
+      const isExhausted = found.length < wanted || (found.at(-1)?.cosine ?? 0) < floor || wanted >= MOST_HITS;
+      if (isExhausted || kept.length >= limit * 0.8) return kept.slice(0, limit);
       if (wanted === limit && !ownerIds) {
         const passing = await check.owners(MOST_OWNERS + 1);
         if (passing.length <= MOST_OWNERS) {

@@ -1,4 +1,4 @@
-import { STOP_WORDS } from '../../embeddings/stop-words.ts';
+import { isStopWord } from '../../embeddings/stop-words.ts';
 import { uniqueBy } from '../../lists.ts';
 import { termOf, tokenize, type Token } from '../terms.ts';
 
@@ -14,7 +14,7 @@ export interface QueryTerm {
 /** The terms to look up. Stop words count only in a query that has nothing else. */
 export function queryTerms(query: string): QueryTerm[] {
   const tokens = uniqueBy(tokenize(query), termOf);
-  const isStop = ({ source }: Token) => source.split("'").every((word) => STOP_WORDS.has(word));
+  const isStop = ({ source }: Token) => source.split("'").every(isStopWord);
   const meaningful = tokens.filter((token) => !isStop(token));
   const hasPairs = tokens.some(({ role }) => role === 'pair');
   return (meaningful.length > 0 ? meaningful : tokens).slice(0, MOST_TERMS).map((token) => {

@@ -63,6 +63,8 @@ export class Connection {
   }
 
   close(): void {
+    // The driver keeps a connection, and so its locks, until its statements have been garbage-collected.
+    this.rollBack();
     this.database.close();
   }
 }

@@ -1,0 +1,93 @@
+import type { EntityFilter, GraphReader } from '../graph/graph-store.ts';
+import { inOrderOf, unique, uniqueBy } from '../lists.ts';
+import { bestOwners, findKeywords } from '../search/ranking/keywords.ts';
+import { queryTerms } from '../search/ranking/query-terms.ts';
+import type { HitCheck, SemanticQuery } from '../search/semantic.ts';
+import type { VectorHit } from '../search/vector-index.ts';
+import type { Services } from '../services.ts';
+import { scoreEntities, type RankedEntity } from './score-entities.ts';
+
+const HITS_PER_ENTITY = 3;
+const MOST_HITS = 3_000;
+const LEADING_HITS = 6;
+
+export interface EntitySearch {
+  workspace: string;
+  text: string;
+  filter: EntityFilter;
+  /** How many entities each signal may put forward. */
+  depth: number;
+  /** Keywords are used anyway when vectors cannot be. */
+  useKeywords: boolean;
+  /** Left out for a search by keywords alone. `floor` is a cosine. */
+  semantic?: { query: SemanticQuery; weight: number; floor: number };
+}
+
+export interface EntityRanking {
+  ranked: RankedEntity[];
+  strategy: 'vector' | 'keyword' | 'hybrid';
+  /** How many of the nearest entities the floor removed. */
+  belowFloor: number;
+}
+
+function hitCheck({ graph }: Services, { workspace, filter }: EntitySearch): HitCheck {
+  return {
+    keep: (hits) =>
+      graph.read(async (reader) => {
+        const live = new Set(await reader.filterEntities(workspace, unique(hits.map((hit) => hit.ownerId)), filter));
+        const observations = await reader.observations(hits.map(({ id }) => id));
+        for (const { id, removedIn } of observations) if (removedIn === null) live.add(id);
+        return hits.filter(({ id, ownerId }) => live.has(ownerId) && live.has(id));
+      }),
+    owners: async (limit) =>
+      (await graph.read((reader) => reader.listEntities(workspace, { filter, limit }))).map(({ id }) => id),
+  };
+}
+
+async function nearPassages(services: Services, search: EntitySearch): Promise<VectorHit[]> {
+  if (!search.semantic) return [];
+  const { query, floor } = search.semantic;
+  // One entity with many like observations must not take all the places.
+  for (let limit = search.depth * HITS_PER_ENTITY; ; limit *= 8) {
+    const hits = await query.nearest(services.graphIndexer, hitCheck(services, search), limit, floor);
+    const mayBeMore = hits.length >= limit * 0.8 && (hits.at(-1)?.cosine ?? -1) >= floor && limit < MOST_HITS;
+    if (!mayBeMore || unique(hits.map(({ ownerId }) => ownerId)).length >= search.depth / 2) return hits;
+  }
+}
+
+async function keywordPassages(reader: GraphReader, { workspace, text, filter, depth }: EntitySearch, size: number) {
+  const { terms, postings } = await findKeywords(queryTerms(text), {
+    size,
+    postings: (groups, limit) => reader.postings(workspace, groups, filter, limit),
+  });
+  const owners = new Set(bestOwners({ terms, postings }, (ref) => ref.entityId, depth));
+  const theirs = postings.map((list) => list.filter((ref) => owners.has(ref.entityId)));
+  const heaviestFirst = bestOwners({ terms, postings: theirs }, (ref) => ref.id, Infinity);
+  return { terms, passages: inOrderOf(heaviestFirst, theirs.flat()) };
+}
+
+/** Entities by how well their heading and best observations match, best first. */
+export async function rankEntities(services: Services, search: EntitySearch): Promise<EntityRanking> {
+  const { graph } = services;
+  const { semantic } = search;
+  const size = await graph.read((reader) => reader.passageCount(search.workspace));
+  const hits = size > 0 ? await nearPassages(services, search) : [];
+  const close = hits
+    .filter(({ cosine }) => cosine >= (semantic?.floor ?? 0))
+    .map(({ id, ownerId }) => ({ id, entityId: ownerId }));
+  const useKeywords = search.useKeywords || Boolean(semantic?.query.isDegraded);
+
+  return graph.read(async (reader) => {
+    const keywords =
+      useKeywords && size > 0 ? await keywordPassages(reader, search, size) : { terms: [], passages: [] };
+    const bothFound = hits.length > 0 && keywords.passages.length > 0;
+    const strategy = bothFound ? 'hybrid' : hits.length > 0 || !useKeywords ? 'vector' : 'keyword';
+    const semanticWeight = { vector: 1, keyword: 0, hybrid: semantic?.weight ?? 0 }[strategy];
+    const passages = uniqueBy([...close.slice(0, LEADING_HITS), ...keywords.passages, ...close], ({ id }) => id);
+    const ranked =
+      passages.length > 0 ? await scoreEntities(reader, { passages, terms: keywords.terms, hits, semanticWeight }) : [];
+    const returned = new Set(passages.map(({ entityId }) => entityId));
+    const belowFloor = unique(hits.map(({ ownerId }) => ownerId)).filter((id) => !returned.has(id)).length;
+    return { ranked, strategy, belowFloor };
+  });
+}

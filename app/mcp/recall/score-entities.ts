@@ -1,0 +1,65 @@
+import type { Entity, Observation } from '../../shared/records.ts';
+import type { GraphReader, PassageRef } from '../graph/graph-store.ts';
+import { headingOf } from '../graph/keys.ts';
+import { groupBy } from '../lists.ts';
+import { fuse } from '../search/ranking/fusion.ts';
+import { sum, termScores, type WeightedTerm } from '../search/ranking/keywords.ts';
+import type { VectorHit } from '../search/vector-index.ts';
+
+const PASSAGES_PER_ENTITY = 12;
+/** A term in an entity's name or type says more than one in an observation. */
+const HEADING_BOOST = 1.3;
+
+export interface RankedEntity {
+  entity: Entity;
+  /** From 0 to 1. By vectors alone it is (1 + cos) / 2, the scale of `min_similarity`. */
+  score: number;
+  /** The observations that matched, best first. */
+  matched: Observation[];
+}
+
+export interface EntityEvidence {
+  /** The passages that matched, most promising first. */
+  passages: readonly PassageRef[];
+  terms: readonly WeightedTerm[];
+  /** Best first. */
+  hits: readonly VectorHit[];
+  semanticWeight: number;
+}
+
+/** An entity scores by its best passage for each term, and by its nearest passage. */
+export async function scoreEntities(reader: GraphReader, evidence: EntityEvidence): Promise<RankedEntity[]> {
+  const { terms, hits, semanticWeight } = evidence;
+  const refs = groupBy(evidence.passages, (ref) => ref.entityId);
+  const entities = await reader.entities([...refs.keys()]);
+  const ids = [...refs.values()].flatMap((own) => own.slice(0, PASSAGES_PER_ENTITY).map(({ id }) => id));
+  const observations = (await reader.observations(ids)).filter(({ removedIn }) => removedIn === null);
+
+  const cosines = new Map(hits.map(({ id, cosine }) => [id, cosine]));
+  const bestCosines = new Map(hits.toReversed().map(({ ownerId, cosine }) => [ownerId, cosine]));
+  const scores = termScores(terms, [...entities.map(headingOf), ...observations.map(({ text }) => text)]);
+  const passages = observations.map((observation, at) => {
+    const byTerm = scores[entities.length + at] ?? [];
+    return { observation, byTerm, keyword: sum(byTerm), cosine: cosines.get(observation.id) };
+  });
+  const passageScores = fuse(passages, semanticWeight);
+  const passagesOf = groupBy(
+    passages.map((passage, at) => ({ ...passage, score: passageScores[at] ?? 0 })).sort((a, b) => b.score - a.score),
+    ({ observation }) => observation.entityId,
+  );
+
+  const signals = entities.map(({ id }, at) => {
+    const best = (inHeading: number, term: number) =>
+      Math.max(inHeading * HEADING_BOOST, ...(passagesOf.get(id) ?? []).map(({ byTerm }) => byTerm[term] ?? 0));
+    return { keyword: sum(scores[at]?.map(best) ?? []), cosine: bestCosines.get(id) };
+  });
+  const fused =
+    semanticWeight === 1 ? signals.map(({ cosine = 0 }) => (1 + cosine) / 2) : fuse(signals, semanticWeight);
+  return entities
+    .map((entity, at) => ({
+      entity,
+      score: fused[at] ?? 0,
+      matched: (passagesOf.get(entity.id) ?? []).map(({ observation }) => observation),
+    }))
+    .sort((a, b) => b.score - a.score || (a.entity.id < b.entity.id ? -1 : 1));
+}

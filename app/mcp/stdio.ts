@@ -1,0 +1,80 @@
+// The entry that clients launch.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { v7 as newId } from 'uuid';
+import type { ConfigSource } from './config/config.ts';
+import { within } from './deadline.ts';
+import { createLog, type Log } from './log.ts';
+import { claimStdout } from './protocol/claim-stdout.ts';
+import { createServer } from './protocol/server.ts';
+import { wholeLines } from './protocol/whole-lines.ts';
+import { callTool, type ToolCall } from './tools/call-tool.ts';
+import { toolsFor } from './tools/catalog.ts';
+import { failureResult } from './tools/output/result.ts';
+
+const MAX_MESSAGE_MB = 32;
+/** Without a call, the stores are opened this long after the start, well clear of the handshake. */
+const IDLE_START_MS = 1_500;
+const CLOSE_PATIENCE_MS = 1_500;
+
+async function startEngine(source: ConfigSource, log: Log) {
+  const [{ openKeepsake }, { startBackgroundWork }] = await Promise.all([
+    import('./open.ts'),
+    import('./background.ts'),
+  ]);
+  const keepsake = openKeepsake(source, log);
+  return { keepsake, stopBackgroundWork: startBackgroundWork(keepsake, log) };
+}
+
+/** Serves until stdin closes or a signal comes, then finishes the calls in progress and exits. */
+export async function serveMcp(source: ConfigSource): Promise<void> {
+  const stdout = claimStdout();
+  const log = createLog(source.launch);
+  const tools = toolsFor(source.launch);
+  const connection = newId();
+  const inProgress = new Set<Promise<unknown>>();
+  let engine: ReturnType<typeof startEngine> | undefined;
+  const started = () => (engine ??= startEngine(source, log));
+
+  function call(request: Omit<ToolCall, 'connection'>) {
+    const result = started().then(({ keepsake }) => callTool(keepsake, log, tools, { ...request, connection }));
+    inProgress.add(result);
+    return result.finally(() => inProgress.delete(result));
+  }
+
+  function refuseTooLong(id: string | number | undefined): void {
+    const message = `The request is over ${MAX_MESSAGE_MB} MB; send less in each call. Nothing was changed.`;
+    const result = failureResult({ code: 'INVALID_INPUT', message });
+    if (id !== undefined) stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, result })}\n`);
+  }
+
+  const maxBufferSize = MAX_MESSAGE_MB * 2 ** 20;
+  // The input is never ended, as the transport would then drop the answers still to come.
+  const input = process.stdin.pipe(wholeLines(maxBufferSize, refuseTooLong), { end: false });
+  serveStdio(() => createServer(source.launch.tools, tools, call), {
+    transport: new StdioServerTransport(input, stdout, { maxBufferSize }),
+    onerror: ({ name }) => log.warn({ name }, 'a message could not be handled'),
+  });
+  const idleStart = setTimeout(() => void started(), IDLE_START_MS);
+
+  await new Promise((resolve) => {
+    process.stdin.once('end', resolve).once('error', resolve);
+    process.once('SIGTERM', resolve).once('SIGINT', resolve);
+  });
+  clearTimeout(idleStart);
+  do {
+    await Promise.allSettled(inProgress);
+    await nextTurn();
+  } while (inProgress.size > 0 || input.readableLength > 0);
+
+  const closing = engine?.then(({ keepsake, stopBackgroundWork }) => {
+    stopBackgroundWork();
+    return keepsake.close();
+  });
+  await within<unknown>(
+    CLOSE_PATIENCE_MS,
+    Promise.all([closing, new Promise((resolve) => stdout.end(resolve))]),
+    () => undefined,
+  );
+  process.exit(0);
+}

@@ -1,0 +1,41 @@
+// The limits on what may be stored, for tools, the app's operations and imports alike.
+import { z } from 'zod';
+import { LIMITS } from './limits.ts';
+import type { Metadata } from './records.ts';
+
+/** Counts characters as people do, so an emoji is one. */
+const isWithin = (text: string, limit: number) =>
+  text.length <= limit || (text.length <= 2 * limit && Array.from(text).length <= limit);
+
+const bounded = (limit: number, fix: string) =>
+  z.string().refine((text) => isWithin(text, limit), `is over ${limit.toLocaleString('en')} characters; ${fix}`);
+
+const isFilled = (text: string) => text.trim() !== '';
+const BLANK = 'is blank; give it some text';
+
+export const queryField = bounded(LIMITS.text, 'shorten it');
+export const textField = bounded(LIMITS.text, 'split it into several').refine(isFilled, BLANK);
+export const nameField = bounded(LIMITS.name, 'shorten it').refine(isFilled, BLANK);
+
+const FROM_0_TO_1 = 'must be a number from 0 to 1';
+export const weightField = z.number(FROM_0_TO_1).min(0, FROM_0_TO_1).max(1, FROM_0_TO_1);
+
+export const batchOf = <Item extends z.ZodType>(item: Item) =>
+  z.array(item).max(LIMITS.batch, `has over ${LIMITS.batch.toLocaleString('en')} items; send them in several calls`);
+
+const isObject = (value: unknown): value is Metadata => typeof value === 'object' && value !== null;
+
+const isDeeperThan = (value: unknown, levels: number): boolean =>
+  isObject(value) && (levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1)));
+
+export const metadataField = z
+  .custom<Metadata>((value) => isObject(value) && !Array.isArray(value), 'must be an object, such as {"key": "value"}')
+  .refine((value) => !isDeeperThan(value, LIMITS.metadataDepth), {
+    message: `is nested over ${LIMITS.metadataDepth} levels deep; flatten it`,
+    abort: true,
+  })
+  .refine(
+    (value) => new TextEncoder().encode(JSON.stringify(value)).length <= LIMITS.metadataBytes,
+    'is over 64 kB; put long text in the content',
+  )
+  .meta({ type: 'object' });
