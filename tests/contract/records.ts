@@ -1,8 +1,9 @@
 // Records with plain defaults, and the awkward values that every store must keep exactly.
 import { v7 as newId } from 'uuid';
 import type { AuditEntry, Entity, Fact, Mark, Memory, Observation, Relation } from '../../app/shared/records.ts';
+import { times } from '../support/shapes.ts';
 
-export { newId };
+export { newId, times };
 export const W = 'team-a';
 export const ALL = { offset: 0, limit: 10_000 };
 
@@ -114,9 +115,6 @@ export function revise<T extends Entity | Relation | Memory>(row: T, time: numbe
     { ...row, version: row.version + 1, validFrom: time, ...change },
   ];
 }
-
-export const times = <T>(count: number, make: (index: number) => T): T[] =>
-  Array.from({ length: count }, (_, index) => make(index));
 
 export const idsOf = (rows: readonly { id: string }[]): string[] => rows.map(({ id }) => id);
 
