@@ -3,15 +3,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { StorePausedError, type Store, type StoreReader } from '../../app/mcp/stores/store.ts';
+import { StorePausedError } from '../../app/mcp/stores/store.ts';
 import { CHECKOUT } from '../support/home.ts';
 import { until } from '../support/until.ts';
-import { emptyStores, shorthand } from './harness.ts';
+import { emptyStores, shorthand, type AnyStore } from './harness.ts';
 import { appendNumbered } from './numbered.ts';
 import { ALL, idsOf, newId, times, W } from './records.ts';
 import { SUBJECTS } from './samples.ts';
-
-type AnyStore = Store<Record<string, any>, StoreReader<Record<string, any>>>;
 
 const HOUR = 3_600_000;
 const harness = emptyStores();

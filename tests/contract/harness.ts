@@ -3,6 +3,7 @@ import { afterAll, beforeAll, beforeEach } from 'vitest';
 import type { Batch, Store, StoreReader } from '../../app/mcp/stores/store.ts';
 import { makeBackendHome, openHomeStores, wipe, type Stores } from '../support/backend.ts';
 import type { ScratchHome } from '../support/home.ts';
+import { sorted } from './records.ts';
 
 export interface Harness {
   home: ScratchHome;
@@ -27,6 +28,9 @@ export function emptyStores(): Harness {
   });
   return harness;
 }
+
+/** Either store, for tests of what the two share. */
+export type AnyStore = Store<any, StoreReader<Record<string, any>>>;
 
 export type Rows<Tables> = { [T in keyof Tables]?: Tables[T][] };
 
@@ -59,3 +63,12 @@ export const seededTexts = (count: number): string[] =>
       { seed: 417, numRuns: count },
     )
     .map((text) => text.normalize('NFC'));
+
+export const mapTables = <T>(rows: Record<string, any[]>, map: (rows: any[]) => T) =>
+  Object.fromEntries(Object.entries(rows).map(([table, tableRows]) => [table, map(tableRows)]));
+
+export async function dump(store: AnyStore) {
+  const rows: Record<string, any[]> = {};
+  for await (const batch of store.snapshot()) if (batch.rows.length > 0) (rows[batch.table] ??= []).push(...batch.rows);
+  return mapTables(rows, sorted);
+}
