@@ -42,7 +42,7 @@ test('a filter narrows every look-up alike, before its limit', async () => {
   await put({
     entities: [before, ...all],
     observations: [
-      ...all.map((owner) => observation(owner, 'y')),
+      ...all.map((owner) => observation(owner, 'y', { removedIn: owner.validTo ? 2 : null })),
       observation(atlas, 'one', { metadata: { source: 'mail' } }),
       observation(atlas, 'two', { metadata: { checked: true } }),
       observation(atlas, 'three', { metadata: { level: 3 }, removedIn: 2 }),
@@ -227,10 +227,14 @@ describe('keyword look-ups follow', () => {
   });
 
   test('a deletion, and its undoing', async () => {
-    const { owner } = await heron();
-    await put({ entities: [{ ...owner, validTo: 200 }] });
+    const { owner, note } = await heron();
+    // A deletion always removes the entity's observations too.
+    await put({ entities: [{ ...owner, validTo: 200 }], observations: [{ ...note, removedIn: 2 }] });
     expect([await findable('heron'), await findable('wades')]).toEqual([0, 0]);
-    await put({ entities: [{ ...owner, version: 2, validFrom: 300 }] });
+    await put({
+      entities: [{ ...owner, version: 2, validFrom: 300 }],
+      observations: [observation(owner, 'wades', { addedIn: 2 })],
+    });
     expect([await findable('heron'), await findable('wades')]).toEqual([2, 2]);
   });
 

@@ -7,7 +7,7 @@ import { SUBJECTS } from './samples.ts';
 
 const harness = emptyStores();
 
-describe.each(SUBJECTS)('the $port store', ({ port, table, item, sample }) => {
+describe.each(SUBJECTS)('the $port store', ({ port, sample }) => {
   const store = () => harness.stores[port] as AnyStore;
   const other = () => harness.others[port] as AnyStore;
   const { put, read } = shorthand(store);

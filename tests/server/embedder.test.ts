@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { openHomeStores } from '../support/backend.ts';
 import { testHome, testServer } from '../support/fixtures.ts';
 import { startOpenAiStandIn, type StandInOptions } from '../support/openai-stand-in.ts';
 import { contentsOf, createGraph, namesOf, recalled, remember, thing } from '../support/shapes.ts';
@@ -114,4 +115,20 @@ test('a text that the provider refuses does not hold up the others', async () =>
   await server.indexed();
   expect(await byVector(server, 'Mai plays cello')).toEqual(['Mai']);
   expect(namesOf(await server.call('search_nodes', { query: 'unspeakable' }))).toEqual(['Linh']);
+});
+
+test('an index that is cleared while a batch is being embedded still fills itself completely', async () => {
+  const { embedder, home, wasSent } = await remoteHome();
+  const server = await testServer(home);
+  const stores = await openHomeStores(home);
+  onTestFinished(() => stores.close());
+  await createGraph(server, [thing('Mai', ['Plays cello'])]);
+  await server.indexed();
+  embedder.behave('hang');
+  await createGraph(server, [thing('Atlas', ['A ledger'])]);
+  await until('the batch is under way', () => wasSent('A ledger'));
+  await stores.graphVectors.clear();
+  embedder.behave('ok');
+  await server.indexed();
+  expect(await byVector(server, 'Mai plays cello')).toEqual(['Mai']);
 });

@@ -164,9 +164,7 @@ test('writers see no lock error while snapshots are taken and the index is rebui
   }
   await writers;
   await servers[0]!.indexed();
-  await expect
-    .poll(async () => (await stores.memoryVectors.describe('hash-384')).vectors, { timeout: 30_000 })
-    .toBe(100);
+  expect(await recalled(servers[0]!, { limit: 100 })).toHaveLength(100);
 });
 
 test('a read-only home gets a clear error, and works once it is writable', async ({ skip }) => {
@@ -220,4 +218,10 @@ test('a file where the data folder should be is named, and left alone', async ()
   const server = await testServer(home);
   expect(await server.failure('remember', { content: 'x' })).toEqual(unavailable(/file is in the way/));
   expect(readFileSync(home.data, 'utf8')).toBe('mine');
+});
+
+test('making the adapters opens nothing', async () => {
+  const home = testHome();
+  await (await openHomeStores(home)).close();
+  expect(readdirSync(home.root)).toEqual(['settings.json']);
 });

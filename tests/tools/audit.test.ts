@@ -1,5 +1,6 @@
 // No tool shows the audit trail or sets marks, so these tests look through the storage ports.
 import { expect, onTestFinished, test } from 'vitest';
+import { manyValuedKey } from '../../app/mcp/memories/conflicts.ts';
 import { openHomeStores } from '../support/backend.ts';
 import { sharedServer, testServer } from '../support/fixtures.ts';
 import { CLIENT_NAME } from '../support/server.ts';
@@ -78,6 +79,8 @@ test('a predicate marked many-valued raises no conflict', async () => {
   ]);
   await (
     await stores()
-  ).memories.write((tx) => tx.put('marks', [{ workspace: app.workspace, kind: 'many-valued', key: 'likes', at: 1 }]));
+  ).memories.write((tx) =>
+    tx.put('marks', [{ workspace: app.workspace, kind: 'many-valued', key: manyValuedKey('likes'), at: 1 }]),
+  );
   expect(warningCodes(await app.call('recall'))).not.toContain('CONFLICTING_FACTS');
 });

@@ -101,9 +101,9 @@ export class GraphModel {
     const moved = this.edges.filter(({ from, to }) => from === source || to === source);
     this.delete_entities({ entityNames: [source.name] });
     for (const edge of moved) {
-      const triple = link(edge.from.name, edge.relationType, edge.to.name, { strength: edge.strength });
-      const joinsThem = edge.from !== edge.to && this.node(triple.from) === this.node(triple.to);
-      if (!joinsThem && !this.edge(triple)) this.create_relations({ relations: [triple] });
+      const triple = link(edge.from.name, edge.relationType, edge.to.name);
+      const strength = Math.max(edge.strength, this.edge(triple)?.strength ?? 0);
+      this.create_relations({ relations: [{ ...triple, strength }] });
     }
   }
 }
