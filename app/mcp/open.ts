@@ -26,7 +26,9 @@ export function openStores({ home }: Config, _log: Log): Stores {
   };
   return {
     ...parts,
-    close: async () => void (await Promise.allSettled(Object.values(parts).map((part) => part.close()))),
+    async close() {
+      await Promise.allSettled(Object.values(parts).map((part) => part.close()));
+    },
   };
 }
 
