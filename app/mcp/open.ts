@@ -8,6 +8,9 @@ import { memoryDocuments } from './memories/documents.ts';
 import type { Document } from './search/embed-documents.ts';
 import { Indexer, type IndexSource } from './search/indexer.ts';
 import type { Services, Stores } from './services.ts';
+import { openNeo4j } from './stores/neo4j/index.ts';
+import { postgresMemoryStore } from './stores/postgres/index.ts';
+import { qdrantVectorIndex } from './stores/qdrant/index.ts';
 import { sqliteActivityLog } from './stores/sqlite/activity.ts';
 import { sqliteGraphStore } from './stores/sqlite/graph/index.ts';
 import { sqliteMemoryStore } from './stores/sqlite/memories/index.ts';
@@ -17,12 +20,18 @@ import { StorePausedError, type Store, type StoreReader } from './stores/store.t
 /** How long a call waits for a restore or a move to finish. */
 const PAUSE_PATIENCE_MS = 4_000;
 
-export function openStores({ home }: Config, _log: Log): Stores {
+export function openStores(config: Config, log: Log): Stores {
+  const { home, settings } = config;
+  const { storage, postgres } = settings;
+  const onPostgres = storage.memories === 'postgres';
+  // Clients with different memory stores may share one home, and so one file of vectors.
+  const collection = onPostgres ? `memories ${postgres.host} ${postgres.database} ${postgres.schema}` : 'memories';
   const parts = {
-    graph: sqliteGraphStore(home),
-    memories: sqliteMemoryStore(home),
-    graphVectors: sqliteVectorIndex(home, 'graph'),
-    memoryVectors: sqliteVectorIndex(home, 'memories'),
+    ...(storage.graph === 'neo4j'
+      ? openNeo4j(config, log)
+      : { graph: sqliteGraphStore(home), graphVectors: sqliteVectorIndex(home, 'graph') }),
+    memories: onPostgres ? postgresMemoryStore(config, log) : sqliteMemoryStore(home),
+    memoryVectors: storage.vectors === 'qdrant' ? qdrantVectorIndex(config, log) : sqliteVectorIndex(home, collection),
   };
   return {
     ...parts,

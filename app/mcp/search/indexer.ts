@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf, type Warning } from '../../shared/errors.ts';
 import { within } from '../deadline.ts';
 import type { Log } from '../log.ts';
@@ -126,23 +127,27 @@ export class Indexer {
       const last = jobs.at(-1);
       if (!last) return;
       if (stored && stored.epoch !== epoch) await this.vectors.clear(model);
-      await this.index(
-        jobs.map((job) => job.itemId),
-        { epoch, position: last.position },
-      );
+      else
+        await this.index(
+          jobs.map((job) => job.itemId),
+          stored,
+          { epoch, position: last.position },
+        );
       this.recover();
       // Lets waiting calls in, even when the embedder answers at once.
       await sleep(1);
     }
   }
 
-  private async index(ids: readonly string[], progress: IndexProgress): Promise<void> {
+  private async index(ids: readonly string[], from: IndexProgress | null, progress: IndexProgress): Promise<void> {
     const documents = await this.source.documents(ids);
     const put = await embedDocuments(this.embedder, documents, this.closing.signal).catch((error: unknown) => {
       throw new EmbeddingFailure(messageOf(error));
     });
     const rejected = documents.length - put.length;
     if (rejected > 0) this.log.warn({ rejected }, 'the provider rejected some texts; keywords still find them');
+    // If the index was cleared meanwhile, recording progress would pass over everything before this batch.
+    if (!isDeepStrictEqual(await this.vectors.progress(this.embedder.model), from)) return;
     const kept = new Set(put.map((item) => item.id));
     await this.vectors.apply(this.embedder.model, { put, remove: ids.filter((id) => !kept.has(id)), progress });
   }

@@ -1,11 +1,31 @@
 // Everything that a screen can ask of the back end. IPC and HTTP both dispatch from this table.
 import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
+import { activityOperations } from './activity.ts';
+import { backupOperations } from './backups.ts';
 import { clientOperations } from './clients.ts';
+import { graphOperations } from './graph.ts';
+import { healthOperations } from './health.ts';
 import { hostOperations } from './host.ts';
 import { memoryOperations } from './memories.ts';
+import { reviewOperations } from './review.ts';
+import { settingsOperations } from './settings.ts';
+import { stackOperations } from './stack.ts';
+import { transferOperations } from './transfer.ts';
 
-export const operations = { ...clientOperations, ...hostOperations, ...memoryOperations };
+export const operations = {
+  ...activityOperations,
+  ...backupOperations,
+  ...clientOperations,
+  ...graphOperations,
+  ...healthOperations,
+  ...hostOperations,
+  ...memoryOperations,
+  ...reviewOperations,
+  ...settingsOperations,
+  ...stackOperations,
+  ...transferOperations,
+};
 
 export type Operations = typeof operations;
 export type OperationName = keyof Operations;

@@ -1,10 +1,26 @@
 import type { Command } from 'commander';
+import { registerBackups } from './backups.ts';
 import { registerClients } from './clients.ts';
+import { registerDatabases } from './databases.ts';
+import { registerDoctor } from './doctor.ts';
 import { registerMcp } from './mcp.ts';
+import { registerNeo4j } from './neo4j.ts';
+import { registerStack } from './stack.ts';
+import { registerTransfer } from './transfer.ts';
 import { registerUi } from './ui.ts';
 
 /**
  * Every command group, in the order of `--help`. All of them load before `keepsake mcp` answers its handshake, so each
  * imports its work inside its action.
  */
-export const COMMAND_GROUPS: ((program: Command) => void)[] = [registerMcp, registerUi, registerClients];
+export const COMMAND_GROUPS: ((program: Command) => void)[] = [
+  registerMcp,
+  registerUi,
+  registerClients,
+  registerDoctor,
+  registerStack,
+  registerBackups,
+  registerTransfer,
+  registerNeo4j,
+  registerDatabases,
+];
