@@ -1,6 +1,6 @@
 import type { Embedder } from '../search/embedder.ts';
 import { tokenize, type Token } from '../search/terms.ts';
-import { isStopWord } from './stop-words.ts';
+import { isStopWord } from '../search/stop-words.ts';
 import { toUnitLength } from './unit-length.ts';
 
 const DEFAULT_WIDTH = 384;

@@ -1,4 +1,4 @@
-import { isStopWord } from '../../embeddings/stop-words.ts';
+import { isStopWord } from '../stop-words.ts';
 import { uniqueBy } from '../../lists.ts';
 import { termOf, tokenize, type Token } from '../terms.ts';
 
