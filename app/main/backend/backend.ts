@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { startBackgroundWork } from '../../mcp/background.ts';
 import type { ConfigSource } from '../../mcp/config/config.ts';
 import { createLog } from '../../mcp/log.ts';
 import { openKeepsake } from '../../mcp/open.ts';
@@ -35,6 +36,7 @@ async function run(name: OperationName, input: unknown, context: Context): Promi
 export function createBackend(source: ConfigSource, installation: Installation, host: Host): Backend {
   const log = createLog(source.launch);
   const keepsake = openKeepsake(source, log);
+  const stopBackgroundWork = startBackgroundWork(keepsake, log);
   const files = createChosenFiles();
   const listeners = new Set<AppEventListener>();
   const writes = new Set<Promise<Reply>>();
@@ -93,6 +95,7 @@ export function createBackend(source: ConfigSource, installation: Installation, 
     },
 
     async close() {
+      stopBackgroundWork();
       watching?.abort();
       await Promise.all(writes);
       await keepsake.close();
