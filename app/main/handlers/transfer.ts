@@ -1,4 +1,13 @@
+import { KeepsakeError } from '../../shared/errors.ts';
 import type { transferOperations } from '../../shared/operations/transfer.ts';
 import type { HandlersOf } from './context.ts';
 
-export const transferHandlers: HandlersOf<typeof transferOperations> = {};
+function unsupported(): never {
+  throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', 'This is not supported by this build.');
+}
+
+export const transferHandlers: HandlersOf<typeof transferOperations> = {
+  'transfer.preview': unsupported,
+  'transfer.import': unsupported,
+  'transfer.export': unsupported,
+};
