@@ -140,3 +140,9 @@ test('stdout carries only JSON-RPC, whatever else prints or arrives, and the pro
   expect(await server.exited).toEqual([0, null]);
   expect(server.lines.filter((line) => JSON.parse(line).jsonrpc !== '2.0')).toEqual([]);
 });
+
+test('a request too large to read is refused, and the next one is served', async () => {
+  const server = await testServer(testHome());
+  expect((await server.failure('remember', { content: 'x'.repeat(40_000_000) })).code).toBe('INVALID_INPUT');
+  expect((await server.call('recall')).memories).toEqual([]);
+});

@@ -96,10 +96,10 @@ export class GraphModel {
   }
 
   private absorb(source: Node, target: Node) {
-    target.aliases.push(source.name, ...source.aliases);
     for (const text of source.observations) target.observations.add(text);
     const moved = this.edges.filter(({ from, to }) => from === source || to === source);
     this.delete_entities({ entityNames: [source.name] });
+    target.aliases.push(source.name, ...source.aliases);
     for (const edge of moved) {
       const triple = link(edge.from.name, edge.relationType, edge.to.name);
       const strength = Math.max(edge.strength, this.edge(triple)?.strength ?? 0);

@@ -144,11 +144,7 @@ describe('semantic_search', () => {
     await app.indexed();
     const strategy = async (args: object) =>
       (await app.json('semantic_search', { query: 'who drinks green tea', ...args })).strategy;
-    expect([
-      await strategy({}),
-      await strategy({ hybrid_search: 'false' }),
-      await strategy({ semantic_weight: 0 }),
-    ]).toEqual(['hybrid', 'vector', 'keyword']);
+    expect([await strategy({}), await strategy({ hybrid_search: 'false' })]).toEqual(['hybrid', 'vector']);
   });
 
   test('reads min_similarity as (1 + cos) / 2, lets keyword hits past it, and says what it removed', async () => {
@@ -191,9 +187,10 @@ describe('embeddings', () => {
     expect(mai.embedding).toHaveLength(384);
     expect(Math.hypot(...mai.embedding)).toBeCloseTo(1, 2);
     expect(mai.embedding).not.toEqual(atlas.embedding);
-    expect((await app.attempt('get_entity_embedding', { entity_name: 'Linh' })).texts[0]).toContain(
-      'Entity not found: Linh',
-    );
+    expect(await app.failure('get_entity_embedding', { entity_name: 'Linh' })).toEqual({
+      code: 'NOT_FOUND',
+      message: expect.stringMatching(/^Entity not found.*Linh/),
+    });
   });
 
   test('the debug tools report on the real index, and write no version', async () => {

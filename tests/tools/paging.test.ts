@@ -1,6 +1,16 @@
 import { expect, test } from 'vitest';
 import { sharedServer } from '../support/fixtures.ts';
-import { createGraph, link, namesOf, observe, remember, thing, times, triplesOf } from '../support/shapes.ts';
+import {
+  contentsOf,
+  createGraph,
+  link,
+  namesOf,
+  observe,
+  remember,
+  thing,
+  times,
+  triplesOf,
+} from '../support/shapes.ts';
 import type { Args, Data } from '../support/tools.ts';
 
 const app = sharedServer();
@@ -133,20 +143,23 @@ test('the largest metadata and tags do not break the budget', async () => {
   await withinBudget('get_relation', link('Mai', 'is', 'Mai'));
 });
 
-test('writes between pages make a listing neither skip nor repeat what was there', async () => {
+test.each(['remember', 'forget_memory'])('a %s between pages makes recall neither skip nor repeat', async (tool) => {
   const notes = times(6, (index) => `note ${index}`);
   for (const note of notes) await remember(app, note);
   const first = await app.call('recall', { limit: 3 });
-  await remember(app, 'newcomer');
+  await app.call(tool, tool === 'remember' ? { content: 'newcomer' } : { memory_id: first.memories[0].memory_id });
   const second = await app.call('recall', { limit: 3, cursor: first.next_cursor });
-  expect([...first.memories, ...second.memories].map(({ content }) => content)).toEqual(notes.toReversed());
+  expect([first, second].flatMap(contentsOf)).toEqual(notes.toReversed());
+});
 
+test('a deletion between pages makes read_graph skip nothing', async () => {
+  const names = times(6, (index) => `Entity ${index}`);
   await createGraph(
     app,
-    notes.map((name) => thing(name, ['word '.repeat(2500)])),
+    names.map((name) => thing(name, ['word '.repeat(2500)])),
   );
   const start = await app.call('read_graph');
-  await app.call('delete_entities', { entityNames: ['note 0'] });
+  await app.call('delete_entities', { entityNames: [names[0]] });
   const rest = await app.pages('read_graph', { cursor: start.next_cursor });
-  expect([...new Set([start, ...rest].flatMap(namesOf))]).toEqual(notes);
+  expect([...new Set([start, ...rest].flatMap(namesOf))]).toEqual(names);
 });

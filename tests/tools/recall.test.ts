@@ -132,6 +132,7 @@ describe('facts', () => {
   test('do not disagree when the same, about something else, or in another workspace', async () => {
     const elsewhere = app.server.inWorkspace(`${app.workspace}-2`);
     await stateFact(elsewhere, await remember(elsewhere, 'Far'), 'Mai', 'lives in', 'Saigon');
+    let notes = 0;
     for (const triple of [
       ['Mai', 'lives in', 'Hanoi'],
       ['mai', 'lives in', 'Hanoi'],
@@ -139,7 +140,7 @@ describe('facts', () => {
       ['Mai', 'works in', 'Huế'],
     ] as const) {
       expect(
-        (await stateFact(app, await remember(app, triple.join(' ')), triple[0], triple[1], triple[2])).warnings,
+        (await stateFact(app, await remember(app, `Note ${notes++}`), triple[0], triple[1], triple[2])).warnings,
       ).toEqual([]);
     }
   });
