@@ -28,7 +28,12 @@ test('in an outage, writes are saved with a warning, reads use keywords, and the
   const saved = await server.call('remember', { content: 'Invoices go out on Friday' });
   await createGraph(server, [thing('Mai', ['Plays cello'])]);
   const found = await server.call('recall', { query: 'invoices' });
-  expect(warningCodes(saved)).toContain('EMBEDDING_UNAVAILABLE');
+  expect(warningCodes(saved)).toContain('INDEX_PENDING');
+  await until('a write names the cause', async () =>
+    warningCodes(await server.call('remember', { content: 'Invoices go out on Friday' })).includes(
+      'EMBEDDING_UNAVAILABLE',
+    ),
+  );
   expect([found.ok, contentsOf(found)]).toEqual([true, ['Invoices go out on Friday']]);
   expect(warningCodes(found)).toEqual(
     expect.arrayContaining(['EMBEDDING_UNAVAILABLE', 'DEGRADED_RETRIEVAL_MODE', 'INDEX_PENDING']),

@@ -3,10 +3,11 @@ import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } f
 import { isAbsolute, join, parse } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { testHome } from '../support/fixtures.ts';
+import { testHome, testServer } from '../support/fixtures.ts';
 import { CHECKOUT, type ScratchHome } from '../support/home.ts';
 import { CLI, launch } from '../support/server.ts';
 import { contentsOf, createGraph, namesOf, recalled, remember, thing } from '../support/shapes.ts';
+import { until } from '../support/until.ts';
 
 const MODEL_DOWNLOAD_MS = 300_000;
 
@@ -76,5 +77,29 @@ test.skipIf(process.platform === 'win32')(
     expect(await recalled(await launchAsClient(home, entry, home.scratch), { query: 'tea' })).toEqual([
       'Mai likes tea',
     ]);
+  },
+);
+
+test(
+  'KEEPSAKE_RERANK decides whether the reranker scores, whatever the settings say',
+  { timeout: 2 * MODEL_DOWNLOAD_MS },
+  async () => {
+    const [on, off] = await Promise.all(
+      [true, false].map(async (isOn) => {
+        const server = await testServer(testHome({ settings: { rerank: !isOn } }), {
+          env: { KEEPSAKE_RERANK: isOn ? 'on' : 'off' },
+        });
+        for (const content of ['Mai drinks green tea', 'Tea is what Mai sells', 'Linh spilled tea on Mai'])
+          await remember(server, content);
+        await server.indexed();
+        return async () =>
+          (await server.call('recall', { query: 'What tea does Mai drink?' })).memories
+            .map(({ score }: any) => score)
+            .join();
+      }),
+    );
+    const plain = await off!();
+    await until('the reranker changes the scores', async () => (await on!()) !== plain, MODEL_DOWNLOAD_MS);
+    expect(await off!()).toBe(plain);
   },
 );

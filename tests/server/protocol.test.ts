@@ -1,4 +1,5 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
@@ -8,6 +9,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { testHome, testServer } from '../support/fixtures.ts';
 import { serverCommand } from '../support/server.ts';
 import type { Data } from '../support/tools.ts';
+import { until } from '../support/until.ts';
 import { rawServer } from './raw-server.ts';
 
 const MEMORY_TOOLS = ['remember', 'recall', 'get_context_pack', 'update_memory', 'forget_memory', 'remember_facts'];
@@ -71,12 +73,13 @@ test('on the wire, every tool has a plain schema, a title and true annotations',
 });
 
 test('the handshake and the tool list are small, and are answered before anything is opened', async () => {
-  const home = testHome({ realModel: true });
-  const models = join(home.scratch, 'models');
-  const server = rawServer(home, { env: { KEEPSAKE_MODELS: models } });
-  const { instructions, serverInfo } = await server.initialize();
-  const list = await server.request('tools/list');
-  expect([existsSync(home.data), existsSync(models)]).toEqual([false, false]);
+  const home = testHome();
+  // The settings name the stores and the model. Reading this pipe in their place would never end.
+  rmSync(home.settingsFile);
+  if (process.platform !== 'win32') execFileSync('mkfifo', [home.settingsFile]);
+  const server = rawServer(home);
+  onTestFinished(() => void server.child.kill('SIGKILL'));
+  const [{ instructions, serverInfo }, list] = await Promise.all([server.initialize(), server.request('tools/list')]);
   expect(serverInfo.name).toBe('keepsake');
   expect(instructions).toMatch(/recall/);
   expect(instructions).toMatch(/remember/);
@@ -136,6 +139,7 @@ test('stdout carries only JSON-RPC, whatever else prints or arrives, and the pro
   );
   await server.request('tools/call', { name: 'remember', arguments: { content: 'Mai likes tea' } });
   expect((await server.request('tools/call', { name: 'recall' })).result.structuredContent.memories).toHaveLength(1);
+  await until('the stray text is on stderr', () => server.logged.includes('hi'));
   server.child.stdin.end();
   expect(await server.exited).toEqual([0, null]);
   expect(server.lines.filter((line) => JSON.parse(line).jsonrpc !== '2.0')).toEqual([]);

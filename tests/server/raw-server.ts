@@ -10,7 +10,7 @@ import { until } from '../support/until.ts';
 /** A server with no SDK in between, to see the bytes on the wire. */
 export function rawServer(home: ScratchHome, options?: ServerOptions) {
   const { command, args, env, cwd } = serverCommand(home, options);
-  const child = spawn(command, args, { env, cwd, stdio: ['pipe', 'pipe', 'ignore'] });
+  const child = spawn(command, args, { env, cwd });
   const exited = once(child, 'close');
   onTestFinished(async () => {
     child.kill();
@@ -18,6 +18,8 @@ export function rawServer(home: ScratchHome, options?: ServerOptions) {
   });
   const lines: string[] = [];
   createInterface(child.stdout).on('line', (line) => lines.push(line));
+  const logged: string[] = [];
+  createInterface(child.stderr).on('line', (line) => logged.push(line));
   const send = (message: Args) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   let lastId = 0;
 
@@ -37,5 +39,5 @@ export function rawServer(home: ScratchHome, options?: ServerOptions) {
     return result;
   }
 
-  return { child, exited, lines, request, initialize };
+  return { child, exited, lines, logged, request, initialize };
 }

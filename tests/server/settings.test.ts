@@ -152,3 +152,9 @@ test('LOG_LEVEL=silent logs nothing', async () => {
   await server.stop();
   expect(server.stderr()).toBe('');
 });
+
+test('a launch variable with a wrong value stops the server, and names the choices', async () => {
+  await expect(testServer(testHome(), { env: { KEEPSAKE_TOOLS: 'some' } })).rejects.toThrow(
+    /KEEPSAKE_TOOLS.*all, memory, graph/,
+  );
+});

@@ -159,6 +159,15 @@ describe('semantic_search', () => {
     expect(await search('semantic_search', { query: 'green tea', min_similarity: 0.99 })).toHaveLength(2);
   });
 
+  test('reaches the end of a long text by vector', async () => {
+    await createGraph(app, [
+      thing('Mai', [`${'Filler goes here. '.repeat(2000)}\n${'Herons wade. '.repeat(200)}`]),
+      'Atlas',
+    ]);
+    await app.indexed();
+    expect(await search('semantic_search', { query: 'herons wade', hybrid_search: false })).toEqual(['Mai']);
+  });
+
   test('drops at once what was deleted, and finds what was added later', async () => {
     await createGraph(app, [thing('Mai', ['heron']), thing('Linh', ['heron']), 'Atlas']);
     await app.indexed();

@@ -115,6 +115,19 @@ describe('relations', () => {
     expect(await app.json('get_relation', OWNS)).toMatchObject(expected);
   });
 
+  test("honour Memento's times and changedBy", async () => {
+    await createGraph(
+      app,
+      [thing('Mai', [], { validFrom: 1000 }), thing('Atlas', [], { validFrom: 1000 })],
+      [{ ...OWNS, createdAt: 1500, updatedAt: 3000, validFrom: 2000, changedBy: 'importer' }],
+    );
+    const at = async (timestamp: number) => triplesOf(await app.call('get_graph_at_time', { timestamp }));
+    expect([await at(1999), await at(2000)]).toEqual([[], ['Mai owns Atlas']]);
+    expect(await app.json('get_relation_history', OWNS)).toMatchObject([
+      { changedBy: 'importer', metadata: { createdAt: 1500, updatedAt: 3000 } },
+    ]);
+  });
+
   test('get no weights that nobody gave', async () => {
     await createGraph(app, ['Mai', 'Atlas'], [OWNS]);
     await observe(app, 'Mai', 'Works on Atlas');
