@@ -9,6 +9,7 @@ export default defineConfig({
   build: {
     outDir: '../../dist/renderer',
     emptyOutDir: true,
+    license: { fileName: 'THIRD-PARTY.md' },
     // The content policy allows fonts only as files.
     assetsInlineLimit: 0,
     // Everything loads from the local disk.
