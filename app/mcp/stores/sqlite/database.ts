@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { KeepsakeError } from '../../../shared/errors.ts';
 import type { Home } from '../../config/home.ts';
 import type { Connection } from './connection.ts';
-import { explainSqliteError, isBusy } from './errors.ts';
+import { explainSqliteError, isBusy, needsReopening } from './errors.ts';
 import { checkVersion, connect, type Schema } from './migrate.ts';
 
 const LOCK_PATIENCE_MS = 25_000;
@@ -77,10 +77,14 @@ export class Database {
     return this.writers.run(() =>
       this.turns.run(async () => {
         this.isClosed = true;
-        this.db?.close();
-        this.db = undefined;
+        this.disconnect();
       }),
     );
+  }
+
+  private disconnect(): void {
+    this.db?.close();
+    this.db = undefined;
   }
 
   private open(): Connection {
@@ -99,6 +103,7 @@ export class Database {
         return result;
       } catch (error) {
         db.rollBack();
+        if (needsReopening(error)) this.disconnect();
         throw error;
       }
     });

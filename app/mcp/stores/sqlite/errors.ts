@@ -14,6 +14,10 @@ const codeOf = (error: unknown) => ((error as { errcode?: number } | null)?.errc
 
 export const isBusy = (error: unknown): boolean => [BUSY, PROTOCOL].includes(codeOf(error));
 
+/** The connection may go on failing after the cause is mended; one opened on a read-only file stays read-only. */
+export const needsReopening = (error: unknown): boolean =>
+  [READ_ONLY, IO_ERROR, CORRUPT, CANNOT_OPEN, NOT_A_DATABASE].includes(codeOf(error));
+
 const unavailable = (message: string, cause: unknown) =>
   new KeepsakeError('DEPENDENCY_UNAVAILABLE', message, { cause });
 

@@ -50,8 +50,7 @@ export const graphHistory = [
       const start = cursors.read(listPosition) ?? LIST_START;
       const slice = { offset: start.offset, limit: PAGE_OF_VERSIONS };
       const versions = await services.graph.read((reader) => relationHistory(reader, caller.workspace, input, slice));
-      const hasMore = versions.length === PAGE_OF_VERSIONS;
-      const { page: history, paging } = pageOfList(versions.map(relationVersionShape), { start, hasMore, cursors });
+      const { page: history, paging } = pageOfList(versions.map(relationVersionShape), start, cursors);
       return { data: { history }, text: history, paging };
     },
   }),

@@ -141,7 +141,7 @@ export const graphReads = [
     async run(input, { services, caller, cursors }) {
       const { live, ends } = await services.graph.read((reader) => requireRelation(reader, caller.workspace, input));
       const start = cursors.read(listPosition) ?? LIST_START;
-      const { page, paging } = pageOfList([relationShape({ ...live, ...ends })], { start, hasMore: false, cursors });
+      const { page, paging } = pageOfList([relationShape({ ...live, ...ends })], start, cursors);
       return { data: { ...page[0] }, paging };
     },
   }),

@@ -3,10 +3,10 @@ import { nameField, queryField } from '../../../shared/fields.ts';
 import { MEMORY_KINDS } from '../../../shared/records.ts';
 import { conflictWarnings } from '../../memories/conflicts.ts';
 import { gatherContext } from '../../recall/context-pack.ts';
-import { recall } from '../../recall/recall.ts';
+import { bookmark, bookmarkOf, recallFrom } from '../../recall/pages.ts';
 import { jsonTokens } from '../../search/tokens.ts';
 import { cursor, filters, labelList, limit, time } from '../input/fields.ts';
-import { itemTokens, LIST_START, listPosition, PAGE_TOKENS, pageOfList, PART_TOKENS } from '../output/budget.ts';
+import { count, fitPage, itemTokens, PAGE_TOKENS, PART_TOKENS } from '../output/budget.ts';
 import { memoryShape, recalledEntityShape, roundScore, toldOf } from '../output/memory-shapes.ts';
 import { fillPack } from '../output/pack.ts';
 import { defineTool } from '../tool.ts';
@@ -15,6 +15,8 @@ const scope = {
   project: nameField.optional().describe("This project's memories, plus those with no project"),
   session: nameField.optional().describe("This session's memories, plus those with no session"),
 };
+
+const recallPosition = bookmark.extend({ part: count });
 
 export const memoryReads = [
   defineTool({
@@ -35,16 +37,27 @@ export const memoryReads = [
       cursor,
     },
     async run({ as_of, limit = 10, ...input }, { services, caller, cursors }) {
-      const start = cursors.read(listPosition) ?? LIST_START;
-      const found = await recall(services, caller, { ...input, asOf: as_of, offset: start.offset, limit });
+      const start = cursors.read(recallPosition);
+      // One more than the page, to mark where the next begins.
+      const found = await recallFrom(services, caller, { ...input, asOf: as_of, limit: limit + 1 }, start);
 
-      let room = start.part > 0 ? 0 : PAGE_TOKENS - PART_TOKENS;
+      let room = PAGE_TOKENS - PART_TOKENS;
       const told = found.entities.filter((entity) => (room -= itemTokens(recalledEntityShape(entity)) + 4) >= 0);
       const entities = told.map((entity) => ({ ...recalledEntityShape(entity), score: roundScore(entity.score) }));
-      const { page, paging } = pageOfList(
-        found.memories.map(({ memory, score }) => memoryShape(memory, score)),
-        { start, hasMore: found.hasMore, cursors, textKey: 'content', tokens: PAGE_TOKENS - jsonTokens(entities) },
+      const { page, cut } = fitPage(
+        found.memories.slice(0, limit).map(({ memory, score }) => memoryShape(memory, score)),
+        {
+          firstPart: found.memories[0]?.memory.id === start?.id ? start?.part : 0,
+          textKey: 'content',
+          tokens: PAGE_TOKENS - jsonTokens(entities),
+        },
       );
+      const { offset, part } = cut ?? { offset: limit, part: 0 };
+      const next = found.memories[offset];
+      const paging = {
+        truncated: cut && true,
+        next_cursor: next && cursors.write({ ...bookmarkOf(next, (start?.rank ?? 0) + offset), part }),
+      };
 
       const shown = found.memories.slice(0, page.length).map(({ memory }) => memory);
       const conflicts = await services.memories.read((reader) =>

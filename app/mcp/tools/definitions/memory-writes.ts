@@ -16,7 +16,7 @@ const fields = {
   tags,
   metadata,
   importance: weight,
-  source: nameField.optional(),
+  source: textField.optional(),
   occurred_at: time.optional(),
   expires_at: time.optional(),
   supersedes: nameField.optional(),

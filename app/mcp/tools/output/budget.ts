@@ -30,12 +30,12 @@ export function clip(text: string, tokens: number): string {
 
 /**
  * An item too large for a page, as parts that each fit; all but the last say `continues`. Its text comes first,
- * then any bulky tags, aliases and metadata, as pieces of one JSON text in `details_json`.
+ * then any bulky tags, aliases, source and metadata, as pieces of one JSON text in `details_json`.
  */
 export function splitItem(item: Item, textKey?: string): Item[] {
   if (jsonTokens(item) <= PART_TOKENS) return [item];
-  const { tags, aliases, metadata, ...rest } = item;
-  const details = JSON.stringify({ tags, aliases, metadata });
+  const { tags, aliases, source, metadata, ...rest } = item;
+  const details = JSON.stringify({ tags, aliases, source, metadata });
   const isBulky = estimateTokens(details) > SMALL_DETAILS_TOKENS;
   const base = { ...(isBulky ? rest : item), ...(textKey && { [textKey]: '' }) };
   const room = Math.max(SMALL_DETAILS_TOKENS, PART_TOKENS - jsonTokens(base));
@@ -50,30 +50,36 @@ export const listPosition = z.object({ offset: count, part: count });
 export type ListPosition = z.infer<typeof listPosition>;
 export const LIST_START: ListPosition = { offset: 0, part: 0 };
 
-/** One page of a list whose first item is at `start`. `hasMore` says that the list goes on past `items`. */
+/** One page of a list, from a part of its first item on. `cut` is where the budget ran out, if it did. */
+export function fitPage(
+  items: readonly Item[],
+  { firstPart = 0, textKey, tokens = PAGE_TOKENS }: { firstPart?: number; textKey?: string; tokens?: number },
+): { page: Item[]; cut?: ListPosition } {
+  let room = tokens;
+  const page: Item[] = [];
+  for (const [offset, item] of items.entries()) {
+    const parts = splitItem(item, textKey);
+    const part = offset === 0 ? Math.min(firstPart, parts.length - 1) : 0;
+    const shown = parts[part] ?? item;
+    room -= itemTokens(shown);
+    if (room < 0 && page.length > 0) return { page, cut: { offset, part } };
+    page.push(shown);
+    if (part < parts.length - 1) return { page, cut: { offset, part: part + 1 } };
+  }
+  return { page };
+}
+
+/** A page of a list that only grows at its end. `items` begin at `start`, and are more than a page can hold. */
 export function pageOfList(
   items: readonly Item[],
-  options: { start: ListPosition; hasMore: boolean; cursors: Cursors; textKey?: string; tokens?: number },
+  start: ListPosition,
+  cursors: Cursors,
 ): { page: Item[]; paging: Paging } {
-  const { start, hasMore, cursors, textKey } = options;
-  let room = options.tokens ?? PAGE_TOKENS;
-  const page: Item[] = [];
-  const cutAt = (at: number, part: number) => ({
-    page,
-    paging: { truncated: true, next_cursor: cursors.write({ offset: start.offset + at, part }) },
-  });
-  for (const [at, item] of items.entries()) {
-    const parts = splitItem(item, textKey);
-    const first = at === 0 ? Math.min(start.part, parts.length - 1) : 0;
-    const part = parts[first] ?? item;
-    room -= itemTokens(part);
-    if (room < 0 && page.length > 0) return cutAt(at, first);
-    page.push(part);
-    if (first < parts.length - 1) return cutAt(at, first + 1);
-  }
+  const { page, cut } = fitPage(items, { firstPart: start.part });
+  if (!cut) return { page, paging: {} };
   return {
     page,
-    paging: hasMore ? { next_cursor: cursors.write({ offset: start.offset + items.length, part: 0 }) } : {},
+    paging: { truncated: true, next_cursor: cursors.write({ ...cut, offset: start.offset + cut.offset }) },
   };
 }
 

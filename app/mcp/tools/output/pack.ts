@@ -41,7 +41,7 @@ export function fillPack(material: PackMaterial, maxTokens: number) {
     let item = memoryShape(memory);
     const share = Math.max(budget / 2, Math.min(budget, 200));
     if (jsonTokens(item) > share) {
-      const bare = { ...item, content: '', tags: undefined, metadata: undefined, clipped: true };
+      const bare = { ...item, content: '', source: undefined, tags: undefined, metadata: undefined, clipped: true };
       item = { ...bare, content: clip(memory.content, Math.max(10, share - jsonTokens(bare) - 2)) };
       truncated = true;
     }
