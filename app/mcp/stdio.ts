@@ -29,7 +29,7 @@ async function startEngine(source: ConfigSource, log: Log) {
 /** Serves until stdin closes or a signal comes, then finishes the calls in progress and exits. */
 export async function serveMcp(source: ConfigSource): Promise<void> {
   const stdout = claimStdout();
-  const log = createLog(source.launch);
+  const log = createLog(source.launch, source.home);
   const tools = toolsFor(source.launch);
   const connection = newId();
   const inProgress = new Set<Promise<unknown>>();

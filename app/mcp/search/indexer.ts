@@ -141,14 +141,17 @@ export class Indexer {
 
   private async index(ids: readonly string[], from: IndexProgress | null, progress: IndexProgress): Promise<void> {
     const documents = await this.source.documents(ids);
-    const put = await embedDocuments(this.embedder, documents, this.closing.signal).catch((error: unknown) => {
+    const embedded = await embedDocuments(this.embedder, documents, this.closing.signal).catch((error: unknown) => {
       throw new EmbeddingFailure(messageOf(error));
     });
-    const rejected = documents.length - put.length;
+    const rejected = documents.length - embedded.length;
     if (rejected > 0) this.log.warn({ rejected }, 'the provider rejected some texts; keywords still find them');
     // If the index was cleared meanwhile, recording progress would pass over everything before this batch.
     if (!isDeepStrictEqual(await this.vectors.progress(this.embedder.model), from)) return;
-    const kept = new Set(put.map((item) => item.id));
+    // An item purged meanwhile must not get its vector back. One edited meanwhile has a later job.
+    const live = new Set((await this.source.documents(ids)).map(({ id }) => id));
+    const put = embedded.filter(({ id }) => live.has(id));
+    const kept = new Set(put.map(({ id }) => id));
     await this.vectors.apply(this.embedder.model, { put, remove: ids.filter((id) => !kept.has(id)), progress });
   }
 }

@@ -24,7 +24,7 @@ const unavailable = (message: string, cause: unknown) =>
 export const damagedError = (file: string, cause?: unknown) =>
   unavailable(
     `The database ${file} is damaged, and has been left as it is. ` +
-      'Quit Keepsake and its clients, move the file away, and restore a backup.',
+      'Restore a backup, under Backups in Keepsake or with `keepsake restore`; that sets the damaged file aside.',
     cause,
   );
 
