@@ -19,7 +19,7 @@ export interface HomeOptions {
 export interface ScratchHome extends Home {
   /** Holds `root`, and stands for the user's own folder. Other scratch files may go here. */
   scratch: string;
-  /** Points a process at this home, and away from the real user's folders. */
+  /** Points a process at this home, and away from the real user's folders and Docker. */
   env: Record<string, string>;
   configure(settings: SettingsPatch, secrets?: Secrets): void;
   remove(): void;
@@ -31,6 +31,7 @@ export function makeHome({ realModel = false, settings = {}, secrets }: HomeOpti
   const env = {
     KEEPSAKE_HOME: join(scratch, 'keepsake'),
     KEEPSAKE_MODELS: modelsFolder(),
+    KEEPSAKE_DOCKER: join(scratch, 'no-docker'),
     HOME: scratch,
     USERPROFILE: scratch,
     APPDATA: join(scratch, 'AppData', 'Roaming'),
@@ -47,6 +48,7 @@ export function makeHome({ realModel = false, settings = {}, secrets }: HomeOpti
     },
     remove: () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }),
   };
+  home.configure({ backupSchedule: 'off' });
   if (!realModel) home.configure({ embedding: { provider: 'hash' }, rerank: false });
   home.configure(settings, secrets);
   return home;
