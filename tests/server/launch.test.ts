@@ -3,8 +3,10 @@ import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } f
 import { isAbsolute, join, parse } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { RERANKING_MODEL } from '../../app/mcp/embeddings/local/catalog.ts';
+import { combinedStatus } from '../../app/mcp/embeddings/local/status.ts';
 import { testHome, testServer } from '../support/fixtures.ts';
-import { CHECKOUT, type ScratchHome } from '../support/home.ts';
+import { CHECKOUT, modelsFolder, type ScratchHome } from '../support/home.ts';
 import { CLI, launch } from '../support/server.ts';
 import { contentsOf, createGraph, namesOf, recalled, remember, thing } from '../support/shapes.ts';
 import { until } from '../support/until.ts';
@@ -86,20 +88,25 @@ test(
   async () => {
     const [on, off] = await Promise.all(
       [true, false].map(async (isOn) => {
-        const server = await testServer(testHome({ settings: { rerank: !isOn } }), {
+        const server = await testServer(testHome({ realModel: true, settings: { rerank: !isOn } }), {
           env: { KEEPSAKE_RERANK: isOn ? 'on' : 'off' },
         });
         for (const content of ['Mai drinks green tea', 'Tea is what Mai sells', 'Linh spilled tea on Mai'])
           await remember(server, content);
-        await server.indexed();
+        await server.indexed(MODEL_DOWNLOAD_MS);
         return async () =>
           (await server.call('recall', { query: 'What tea does Mai drink?' })).memories
             .map(({ score }: any) => score)
             .join();
       }),
     );
+    await until(
+      'the reranker is on disk',
+      () => combinedStatus([RERANKING_MODEL], modelsFolder()).state === 'ready',
+      MODEL_DOWNLOAD_MS,
+    );
     const plain = await off!();
-    await until('the reranker changes the scores', async () => (await on!()) !== plain, MODEL_DOWNLOAD_MS);
+    expect(await on!()).not.toBe(plain);
     expect(await off!()).toBe(plain);
   },
 );
