@@ -1,15 +1,14 @@
-import { KeepsakeError } from '../../shared/errors.ts';
 import type { stackOperations } from '../../shared/operations/stack.ts';
+import { restartStack, stackLogs, startStack, stopStack } from '../stack/control.ts';
+import { stackStatus } from '../stack/status.ts';
 import type { HandlersOf } from './context.ts';
 
-function unsupported(): never {
-  throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', 'This is not supported by this build.');
-}
-
 export const stackHandlers: HandlersOf<typeof stackOperations> = {
-  'stack.status': unsupported,
-  'stack.start': unsupported,
-  'stack.stop': unsupported,
-  'stack.restart': unsupported,
-  'stack.logs': unsupported,
+  'stack.status': (_input, { installation }) => stackStatus(installation),
+  'stack.start': (_input, { installation, progress }) => startStack(installation, progress),
+  'stack.stop': (_input, { installation, progress }) => stopStack(installation, progress),
+  'stack.restart': (_input, { installation, progress }) => restartStack(installation, progress),
+  'stack.logs': async ({ lines, service }, { installation }) => ({
+    text: await stackLogs(installation, lines, service),
+  }),
 };
