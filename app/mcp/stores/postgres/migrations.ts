@@ -1,0 +1,101 @@
+/**
+ * Numbered from 1 by their place, and frozen once released. Text is compared by code point (collation "C") in any
+ * locale. An index entry holds 2,700 bytes at most, so long names are indexed by a digest.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  -- Also marks the schema as Keepsake's.
+  CREATE TABLE keepsake_state (version integer NOT NULL, epoch text NOT NULL, gate text NOT NULL);
+  INSERT INTO keepsake_state VALUES (0, gen_random_uuid(), 'open');
+
+  CREATE TABLE leases (name text PRIMARY KEY, holder text NOT NULL, expires_at timestamptz NOT NULL);
+
+  CREATE TABLE jobs (
+    position bigserial PRIMARY KEY, workspace text NOT NULL, item_id text COLLATE "C" NOT NULL UNIQUE
+  );
+
+  CREATE TABLE memories (
+    seq bigserial PRIMARY KEY, space integer NOT NULL, version integer NOT NULL, date bigint NOT NULL,
+    valid_from bigint NOT NULL, valid_to bigint, expires_at bigint, created_at bigint NOT NULL, occurred_at bigint,
+    importance double precision, id text COLLATE "C" NOT NULL, workspace text COLLATE "C" NOT NULL,
+    status text NOT NULL, kind text NOT NULL, project text COLLATE "C", session text, actor text COLLATE "C" NOT NULL,
+    connection text NOT NULL, supersedes text, dedupe_key text COLLATE "C" NOT NULL, session_key text COLLATE "C",
+    source text, tags json NOT NULL, metadata json NOT NULL, content text NOT NULL, terms text[] COLLATE "C" NOT NULL,
+    UNIQUE (id, version)
+  );
+  CREATE UNIQUE INDEX latest_memories ON memories (id) WHERE valid_to IS NULL;
+  CREATE INDEX memories_by_date ON memories (space, date, id);
+  CREATE INDEX memories_by_session ON memories (session_key, id) WHERE session_key IS NOT NULL;
+  CREATE INDEX memories_by_text ON memories (dedupe_key);
+  CREATE INDEX replaced_memories ON memories (space, valid_to) WHERE valid_to IS NOT NULL;
+
+  -- The keyword index. Unlike GIN, a B-tree gives the latest few memories with a term without reading the rest.
+  CREATE TABLE postings (
+    seq bigint NOT NULL, space integer NOT NULL, term text COLLATE "C" NOT NULL, PRIMARY KEY (space, term, seq)
+  );
+  CREATE FUNCTION index_terms() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+  BEGIN
+    IF TG_OP <> 'INSERT' THEN
+      DELETE FROM postings WHERE ctid = ANY (ARRAY(
+        SELECT (SELECT ctid FROM postings WHERE space = OLD.space AND term = old_term AND seq = OLD.seq)
+        FROM unnest(OLD.terms) old_term));
+    END IF;
+    IF TG_OP <> 'DELETE' THEN
+      INSERT INTO postings SELECT NEW.seq, NEW.space, unnest(NEW.terms);
+    END IF;
+    RETURN NULL;
+  END $$;
+  CREATE TRIGGER index_terms AFTER INSERT OR DELETE ON memories FOR EACH ROW EXECUTE FUNCTION index_terms();
+  CREATE TRIGGER index_changed_terms AFTER UPDATE ON memories FOR EACH ROW
+    WHEN (OLD.terms <> NEW.terms OR OLD.space <> NEW.space) EXECUTE FUNCTION index_terms();
+
+  CREATE TABLE sizes (workspace text COLLATE "C" PRIMARY KEY, items bigint NOT NULL, versions bigint NOT NULL);
+  CREATE FUNCTION count_memories() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+  DECLARE sign integer := TG_ARGV[0];
+  BEGIN
+    INSERT INTO sizes
+      SELECT workspace, sign * count(*) FILTER (WHERE version = 1), sign * count(*) FROM changed GROUP BY workspace
+      ON CONFLICT (workspace)
+      DO UPDATE SET items = sizes.items + excluded.items, versions = sizes.versions + excluded.versions;
+    DELETE FROM sizes WHERE workspace = ANY (ARRAY(SELECT DISTINCT workspace FROM changed)) AND versions = 0;
+    RETURN NULL;
+  END $$;
+  CREATE TRIGGER count_inserted AFTER INSERT ON memories REFERENCING NEW TABLE changed
+    EXECUTE FUNCTION count_memories('1');
+  CREATE TRIGGER count_updated_in AFTER UPDATE ON memories REFERENCING NEW TABLE changed
+    EXECUTE FUNCTION count_memories('1');
+  CREATE TRIGGER count_updated_out AFTER UPDATE ON memories REFERENCING OLD TABLE changed
+    EXECUTE FUNCTION count_memories('-1');
+  CREATE TRIGGER count_deleted AFTER DELETE ON memories REFERENCING OLD TABLE changed
+    EXECUTE FUNCTION count_memories('-1');
+
+  CREATE TABLE facts (
+    valid_from bigint NOT NULL, valid_to bigint, id text COLLATE "C" PRIMARY KEY, workspace text NOT NULL,
+    memory_id text COLLATE "C" NOT NULL, actor text NOT NULL, connection text NOT NULL,
+    fact_key text COLLATE "C" NOT NULL, subject text NOT NULL, predicate text NOT NULL, object text NOT NULL
+  );
+  CREATE INDEX facts_by_memory ON facts (memory_id);
+  CREATE INDEX facts_by_key ON facts (fact_key);
+
+  CREATE TABLE marks (
+    at bigint NOT NULL, mark_key text COLLATE "C" PRIMARY KEY, workspace text NOT NULL, kind text NOT NULL,
+    key text NOT NULL
+  );
+
+  CREATE TABLE audit (
+    at bigint NOT NULL, version integer NOT NULL, id text COLLATE "C" PRIMARY KEY, workspace text NOT NULL,
+    action text NOT NULL, target_id text COLLATE "C" NOT NULL, actor text NOT NULL,
+    connection text COLLATE "C" NOT NULL, reason text
+  );
+  CREATE INDEX audit_by_time ON audit (at, id);
+  CREATE INDEX audit_by_connection ON audit (connection, at, id);
+  CREATE INDEX audit_by_target ON audit (target_id, at, id);
+
+  -- The planner's samples would keep text after a purge.
+  ALTER TABLE memories ALTER content SET STATISTICS 0, ALTER terms SET STATISTICS 0, ALTER source SET STATISTICS 0,
+    ALTER project SET STATISTICS 0, ALTER session SET STATISTICS 0;
+  ALTER TABLE postings ALTER term SET STATISTICS 0;
+  ALTER TABLE facts ALTER subject SET STATISTICS 0, ALTER predicate SET STATISTICS 0, ALTER object SET STATISTICS 0;
+  ALTER TABLE marks ALTER key SET STATISTICS 0;
+  ALTER TABLE audit ALTER reason SET STATISTICS 0`,
+];
