@@ -29,8 +29,8 @@ export interface TestPostgres {
   /** Starts it again on the same port and data, killing it first if it runs. */
   restart(): Promise<void>;
   /** Its sockets stay open, and nothing answers. */
-  freeze(): Promise<void>;
-  thaw(): Promise<void>;
+  freeze(): void;
+  thaw(): void;
 }
 
 /** The folder that holds `initdb` and `postgres`, if there is one. */
@@ -119,8 +119,8 @@ export async function startPostgres(): Promise<TestPostgres> {
     folder,
     kill,
     restart: () => kill().then(launch),
-    freeze: async () => signalAll(server, 'SIGSTOP'),
-    thaw: async () => signalAll(server, 'SIGCONT'),
+    freeze: () => signalAll(server, 'SIGSTOP'),
+    thaw: () => signalAll(server, 'SIGCONT'),
     async stop() {
       process.off('exit', killAll);
       signalAll(server, 'SIGCONT');

@@ -7,7 +7,8 @@ export type Kind = 'read' | 'write' | 'lease' | 'snapshot' | 'maintenance';
 const READING = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
 /** Each statement must see what the writer before it committed. */
 const WRITING = 'BEGIN ISOLATION LEVEL READ COMMITTED';
-const DURABLE = "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
+const DURABLE =
+  "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
 
 /** Look-ups stay on their indexes even when the planner's statistics are stale, as they are after an import. */
 const BY_INDEX = ['SET LOCAL enable_seqscan = off', 'SET LOCAL enable_bitmapscan = off'];
@@ -20,7 +21,12 @@ const LONG = [
 ];
 
 const BEGINNINGS: Record<Kind, string[]> = {
-  read: [READING, ...BY_INDEX, "SET LOCAL lock_timeout = '25s'", "SET LOCAL idle_in_transaction_session_timeout = '5min'"],
+  read: [
+    READING,
+    ...BY_INDEX,
+    "SET LOCAL lock_timeout = '25s'",
+    "SET LOCAL idle_in_transaction_session_timeout = '5min'",
+  ],
   write: [WRITING, ...BY_INDEX, ...BRIEF, DURABLE],
   lease: [WRITING, ...BRIEF, 'SET LOCAL synchronous_commit = off'],
   snapshot: [READING, ...LONG],

@@ -1,0 +1,14 @@
+import { resolve } from 'node:path';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  root: resolve(import.meta.dirname, '../..'),
+  test: {
+    include: ['tests/{contract,tools,servers}/**/*.test.ts'],
+    globalSetup: 'tests/servers/support/global-setup.ts',
+    // Each file wipes the servers that they all share.
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+  },
+});
