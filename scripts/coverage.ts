@@ -1,29 +1,44 @@
 // Runs the tests under V8's own coverage, which spawned servers inherit, and maps it back to the sources.
 // Arguments narrow the run to matching test files.
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
+import { Report } from 'c8';
 import { startVitest } from 'vitest/node';
 
 const RAW_FOLDER = resolve('coverage', 'raw');
-const REPORT_OPTIONS = [
-  `--temp-directory=${RAW_FOLDER}`,
-  '--all',
-  '--src=app',
-  '--include=app/**',
-  // The screens run in a browser, which this does not measure.
-  '--exclude=app/renderer/**',
-  '--exclude-after-remap',
-  '--merge-async',
-  '--reporter=text',
-  '--reporter=html',
-];
 
-const runNode = (...args: string[]) => spawnSync(process.execPath, args, { stdio: 'inherit' }).status === 0;
+/** The screens run in a browser, which this does not measure. */
+const SOURCES = ['shared', 'mcp', 'main'].map((folder) => resolve('app', folder) + sep);
+
+/** c8's types leave out this method. `run` reports on the map that it returned. */
+interface MappedReport {
+  getCoverageMapFromAllCoverageFiles(): Promise<{ filter(keep: (file: string) => boolean): void }>;
+  run(): Promise<void>;
+}
+
+async function writeReport(): Promise<void> {
+  const options = {
+    tempDirectory: RAW_FOLDER,
+    reportsDirectory: 'coverage',
+    reporter: ['text', 'html'],
+    include: ['dist/*.js', 'app/**'],
+    exclude: [],
+    extension: ['.js', '.ts'],
+    all: true,
+    src: SOURCES,
+    omitRelative: true,
+    mergeAsync: true,
+  };
+  const report = new Report(options) as unknown as MappedReport;
+  // With c8's own `excludeAfterRemap`, every line of a bundle counts as covered.
+  const files = await report.getCoverageMapFromAllCoverageFiles();
+  files.filter((file) => SOURCES.some((folder) => file.startsWith(folder)));
+  await report.run();
+}
 
 rmSync('coverage', { recursive: true, force: true });
-if (!runNode('--import', 'tsx', 'scripts/build.ts')) process.exit(1);
+execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { stdio: 'inherit' });
 
 process.env.NODE_V8_COVERAGE = RAW_FOLDER;
 const vitest = await startVitest('test', process.argv.slice(2), {
@@ -36,6 +51,6 @@ const vitest = await startVitest('test', process.argv.slice(2), {
 await vitest.close();
 delete process.env.NODE_V8_COVERAGE;
 
-if (!runNode(createRequire(import.meta.url).resolve('c8/bin/c8.js'), 'report', ...REPORT_OPTIONS)) process.exitCode = 1;
+await writeReport();
 rmSync(RAW_FOLDER, { recursive: true, force: true });
 console.log(`Line by line: ${resolve('coverage', 'index.html')}`);
