@@ -1,4 +1,5 @@
 import { auditRecord, type AuditEntry } from '../../../shared/records.ts';
+import { groupBy } from '../../lists.ts';
 import type { Connection } from './connection.ts';
 import { plainTable, Table } from './table.ts';
 
@@ -28,8 +29,14 @@ export const COMMON_TABLES_1 = `
 export const audit = plainTable(new Table<AuditEntry>({ name: 'audit', shape: auditRecord.shape, key: ['id'] }));
 
 /** Keeps the count that searches use to tell rare terms from common ones. */
-export function addToSize(db: Connection, workspace: string, items: number): void {
-  db.run('INSERT INTO sizes VALUES (?, ?) ON CONFLICT DO UPDATE SET items = items + excluded.items', workspace, items);
+export function addToSizes(db: Connection, items: readonly { workspace: string }[], sign: 1 | -1): void {
+  for (const [workspace, { length }] of groupBy(items, (item) => item.workspace)) {
+    db.run(
+      'INSERT INTO sizes VALUES (?, ?) ON CONFLICT DO UPDATE SET items = items + excluded.items',
+      workspace,
+      sign * length,
+    );
+  }
 }
 
 export const sizeOf = (db: Connection, workspace: string): number =>

@@ -1,8 +1,9 @@
 // FTS5 is used as a plain inverted index. Analysis and ranking are shared code, the same for every store.
 import { digest } from '../../search/labels.ts';
+import { IN_LIST, list, type Connection } from './connection.ts';
 
 /** Splits at spaces alone, as the terms are already made. */
-export const TERM_INDEX = `fts5(terms, content = '', contentless_delete = 1, detail = none,
+export const TERM_INDEX = `fts5(text, content = '', contentless_delete = 1, detail = none,
   tokenize = "ascii tokenchars '!#$%&''()*+,-./:;<=>?@[\\]^_\`{|}~'")`;
 
 export const TRIGRAM_INDEX = `fts5(text, content = '', contentless_delete = 1, detail = none,
@@ -34,4 +35,14 @@ export function trigramQuery(needle: string): string | null {
   const trigrams = new Set([characters.slice(last).join('')]);
   for (let start = 0; start < last; start += stride) trigrams.add(characters.slice(start, start + 3).join(''));
   return [...trigrams].map(quoted).join(' ');
+}
+
+/** In one statement: FTS5 writes out a new segment at each statement, and then has to merge them all. */
+export function addDocuments(db: Connection, table: string, documents: readonly [row: number, text: string][]): void {
+  if (documents.length === 0) return;
+  db.run(`INSERT INTO ${table} (rowid, text) SELECT value ->> 0, value ->> 1 FROM json_each(?)`, list(documents));
+}
+
+export function removeDocuments(db: Connection, table: string, rows: readonly number[]): void {
+  if (rows.length > 0) db.run(`DELETE FROM ${table} WHERE rowid ${IN_LIST}`, list(rows));
 }

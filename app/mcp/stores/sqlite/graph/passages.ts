@@ -1,7 +1,9 @@
+import type { PassageRef } from '../../../graph/graph-store.ts';
+import { groupBy } from '../../../lists.ts';
 import { foldCase, termsOf } from '../../../search/terms.ts';
-import { addToSize } from '../common-tables.ts';
+import { addToSizes } from '../common-tables.ts';
 import { IN_LIST, list, type Connection } from '../connection.ts';
-import { workspaceTerms } from '../full-text.ts';
+import { addDocuments, removeDocuments, workspaceTerms } from '../full-text.ts';
 
 export interface Passage {
   entityId: string;
@@ -23,42 +25,74 @@ export const TRIGRAM_TABLES = { heading: 'heading_trigrams', observations: 'obse
 
 export const typeLabel = (foldedType: string): string => `type:${foldedType}`;
 
-const trigramTableOf = (id: string, entityId: string) => TRIGRAM_TABLES[id === entityId ? 'heading' : 'observations'];
+const trigramTableOf = ({ id, entityId }: PassageRef) => TRIGRAM_TABLES[id === entityId ? 'heading' : 'observations'];
 
-function remove(db: Connection, { row, id, entityId, workspace, labels }: StoredPassage): void {
-  db.run('DELETE FROM passages WHERE row = ?', row);
-  db.run('DELETE FROM passage_terms WHERE rowid = ?', row);
-  db.run(`DELETE FROM ${trigramTableOf(id, entityId)} WHERE rowid = ?`, row);
-  db.run(
-    `DELETE FROM passage_labels WHERE entityId = ? AND label ${IN_LIST} AND passageRow = ?`,
-    entityId,
-    labels,
-    row,
+function remove(db: Connection, passages: readonly StoredPassage[]): void {
+  for (const { row, entityId, labels } of passages) {
+    db.run('DELETE FROM passages WHERE row = ?', row);
+    db.run(
+      `DELETE FROM passage_labels WHERE entityId = ? AND label ${IN_LIST} AND passageRow = ?`,
+      entityId,
+      labels,
+      row,
+    );
+  }
+  removeDocuments(
+    db,
+    'passage_terms',
+    passages.map(({ row }) => row),
   );
-  addToSize(db, workspace, -1);
+  for (const [table, own] of groupBy(passages, trigramTableOf))
+    removeDocuments(
+      db,
+      table,
+      own.map(({ row }) => row),
+    );
+  addToSizes(db, passages, -1);
 }
 
-function add(db: Connection, id: string, { entityId, workspace, text, labels }: Passage): void {
-  const folded = foldCase(text);
-  const sql = 'INSERT INTO passages (id, entityId, workspace, labels, folded) VALUES (?, ?, ?, ?, ?)';
-  const { row } = db.run(sql, id, entityId, workspace, list(labels), folded);
-  const terms = workspaceTerms(workspace).document(termsOf(text));
-  db.run('INSERT INTO passage_terms (rowid, terms) VALUES (?, ?)', row, terms);
-  db.run(`INSERT INTO ${trigramTableOf(id, entityId)} (rowid, text) VALUES (?, ?)`, row, folded);
-  for (const label of labels) db.run('INSERT INTO passage_labels VALUES (?, ?, ?)', label, entityId, row);
-  addToSize(db, workspace, 1);
+function add(db: Connection, passages: readonly (Passage & { id: string })[]): void {
+  const stored = passages.map(({ id, entityId, workspace, text, labels }) => {
+    const folded = foldCase(text);
+    const sql = 'INSERT INTO passages (id, entityId, workspace, labels, folded) VALUES (?, ?, ?, ?, ?)';
+    const { row } = db.run(sql, id, entityId, workspace, list(labels), folded);
+    for (const label of labels) db.run('INSERT INTO passage_labels VALUES (?, ?, ?)', label, entityId, row);
+    return { row, id, entityId, workspace, text, folded };
+  });
+  for (const [workspace, own] of groupBy(stored, (passage) => passage.workspace)) {
+    const { document } = workspaceTerms(workspace);
+    addDocuments(
+      db,
+      'passage_terms',
+      own.map(({ row, text }) => [row, document(termsOf(text))]),
+    );
+  }
+  for (const [table, own] of groupBy(stored, trigramTableOf))
+    addDocuments(
+      db,
+      table,
+      own.map(({ row, folded }) => [row, folded]),
+    );
+  addToSizes(db, passages, 1);
 }
 
-/** Makes the search indexes hold `passage` under this id, or nothing. */
-export function syncPassage(db: Connection, id: string, passage: Passage | null): void {
-  const stored = db.one<StoredPassage>('SELECT * FROM passages WHERE id = ?', id);
-  const isCurrent =
-    stored?.entityId === passage?.entityId &&
-    stored?.folded === (passage ? foldCase(passage.text) : undefined) &&
-    stored?.labels === (passage ? list(passage.labels) : undefined);
-  if (isCurrent) return;
-  if (stored) remove(db, stored);
-  if (passage) add(db, id, passage);
+const isCurrent = (stored: StoredPassage, passage: Passage | null | undefined) =>
+  stored.entityId === passage?.entityId &&
+  stored.folded === foldCase(passage.text) &&
+  stored.labels === list(passage.labels);
+
+/** Makes the search indexes hold, under each id, that passage or nothing. */
+export function syncPassages(db: Connection, wanted: ReadonlyMap<string, Passage | null>): void {
+  const stored = db.all<StoredPassage>(`SELECT * FROM passages WHERE id ${IN_LIST}`, list([...wanted.keys()]));
+  const current = new Set(stored.filter((row) => isCurrent(row, wanted.get(row.id))).map(({ id }) => id));
+  remove(
+    db,
+    stored.filter(({ id }) => !current.has(id)),
+  );
+  add(
+    db,
+    [...wanted].flatMap(([id, passage]) => (passage && !current.has(id) ? [{ ...passage, id }] : [])),
+  );
 }
 
 export function clearPassages(db: Connection, workspace: string): void {

@@ -9,9 +9,9 @@ import {
 import { headingOf, mentionKey, namesOf, textKeyOf } from '../../../graph/keys.ts';
 import { labelsOf } from '../../../search/labels.ts';
 import { foldCase, plainWords } from '../../../search/terms.ts';
-import type { Connection } from '../connection.ts';
+import { IN_LIST, list, type Connection } from '../connection.ts';
 import { plainTable, Table, type KeptTable } from '../table.ts';
-import { syncPassage, typeLabel } from './passages.ts';
+import { syncPassages, typeLabel, type Passage } from './passages.ts';
 
 const entityTable = new Table<Entity>({
   name: 'entities',
@@ -29,17 +29,16 @@ const observationTable = new Table<Observation>({
 });
 
 function syncHeadings(db: Connection, changed: readonly Entity[]): void {
-  for (const id of new Set(changed.map((entity) => entity.id))) {
-    const [live] = entityTable.select(db, 'WHERE id = ? AND validTo IS NULL', id);
-    const heading = live && {
-      entityId: id,
-      workspace: live.workspace,
-      text: headingOf(live),
-      labels: [typeLabel(foldCase(live.entityType)), ...labelsOf(live)],
-    };
-    syncPassage(db, id, heading ?? null);
+  const headings = new Map<string, Passage | null>(changed.map(({ id }) => [id, null]));
+  for (const live of entityTable.select(db, `WHERE id ${IN_LIST} AND validTo IS NULL`, list([...headings.keys()]))) {
+    const labels = [typeLabel(foldCase(live.entityType)), ...labelsOf(live)];
+    headings.set(live.id, { entityId: live.id, workspace: live.workspace, text: headingOf(live), labels });
   }
+  syncPassages(db, headings);
 }
+
+const passageOf = (observation: Observation): Passage | null =>
+  observation.removedIn === null ? { ...observation, labels: labelsOf(observation) } : null;
 
 function dropNames(db: Connection, entity: Entity): number | undefined {
   const row = entityTable.rowNumberOf(db, entity);
@@ -72,17 +71,12 @@ export const entities: KeptTable<Entity> = {
 export const observations: KeptTable<Observation> = {
   table: observationTable,
   put(db, rows) {
-    for (const observation of rows) {
-      observationTable.upsert(db, observation);
-      const isLive = observation.removedIn === null;
-      syncPassage(db, observation.id, isLive ? { ...observation, labels: labelsOf(observation) } : null);
-    }
+    for (const observation of rows) observationTable.upsert(db, observation);
+    syncPassages(db, new Map(rows.map((observation) => [observation.id, passageOf(observation)])));
   },
   erase(db, rows) {
-    for (const observation of rows) {
-      observationTable.delete(db, observation);
-      syncPassage(db, observation.id, null);
-    }
+    for (const observation of rows) observationTable.delete(db, observation);
+    syncPassages(db, new Map(rows.map(({ id }) => [id, null])));
   },
 };
 

@@ -1,8 +1,8 @@
 import { factRecord, markRecord, memoryRecord, type Fact, type Mark, type Memory } from '../../../../shared/records.ts';
 import { dateOf, dedupeKeyOf, factKeyOf, memoryTerms } from '../../../memories/keys.ts';
 import { labelsOf } from '../../../search/labels.ts';
-import { addToSize } from '../common-tables.ts';
-import { workspaceTerms } from '../full-text.ts';
+import { addToSizes } from '../common-tables.ts';
+import { addDocuments, removeDocuments, workspaceTerms } from '../full-text.ts';
 import { plainTable, Table, type KeptTable } from '../table.ts';
 
 /** Labels share the term index. Analysis turns a no-break space into a space, so no term starts with one. */
@@ -16,29 +16,37 @@ const memoryTable = new Table<Memory>({
   derived: { date: dateOf, dedupeKey: dedupeKeyOf },
 });
 
+const documentOf = (memory: Memory) =>
+  workspaceTerms(memory.workspace).document([...memoryTerms(memory), ...labelsOf(memory).map(labelTerm)]);
+
+const firstVersions = (rows: readonly Memory[]) => rows.filter(({ version }) => version === 1);
+
 export const memories: KeptTable<Memory> = {
   table: memoryTable,
   put(db, rows) {
+    const documents = new Map<number, string>();
+    const replaced: number[] = [];
+    const added: Memory[] = [];
     for (const memory of rows) {
       const existingRow = memoryTable.rowNumberOf(db, memory);
       const insertedRow = memoryTable.upsert(db, memory);
-      const terms = workspaceTerms(memory.workspace).document([
-        ...memoryTerms(memory),
-        ...labelsOf(memory).map(labelTerm),
-      ]);
-      if (existingRow !== undefined) db.run('DELETE FROM memory_terms WHERE rowid = ?', existingRow);
-      else if (memory.version === 1) addToSize(db, memory.workspace, 1);
-      db.run('INSERT INTO memory_terms (rowid, terms) VALUES (?, ?)', existingRow ?? insertedRow, terms);
+      if (existingRow === undefined) added.push(memory);
+      else replaced.push(existingRow);
+      documents.set(existingRow ?? insertedRow, documentOf(memory));
     }
+    removeDocuments(db, 'memory_terms', replaced);
+    addDocuments(db, 'memory_terms', [...documents]);
+    addToSizes(db, firstVersions(added), 1);
   },
   erase(db, rows) {
+    const erased = new Map<number, Memory>();
     for (const memory of rows) {
       const row = memoryTable.rowNumberOf(db, memory);
-      if (row === undefined) continue;
+      if (row !== undefined) erased.set(row, memory);
       memoryTable.delete(db, memory);
-      db.run('DELETE FROM memory_terms WHERE rowid = ?', row);
-      if (memory.version === 1) addToSize(db, memory.workspace, -1);
     }
+    removeDocuments(db, 'memory_terms', [...erased.keys()]);
+    addToSizes(db, firstVersions([...erased.values()]), -1);
   },
 };
 
