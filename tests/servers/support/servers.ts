@@ -1,6 +1,9 @@
 // Starts the servers that a run needs, or takes those that the environment names.
 import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import type { Secrets, SettingsPatch } from '../../../app/shared/settings.ts';
+import { hasOpenApi, NO_OPENAPI } from '../../qdrant/stand-in/openapi.ts';
+import { startQdrant } from '../../qdrant/stand-in/server.ts';
 import { startNeo4j } from './neo4j.ts';
 import { findPostgres, NO_POSTGRES, startPostgres } from './postgres.ts';
 
@@ -40,6 +43,30 @@ function namedPostgres(): Backend | undefined {
   return { settings: { storage: { memories: 'postgres' }, postgres }, secrets, stop: leaveRunning };
 }
 
+/** Any Qdrant will do, since the run keeps to collections of its own and then removes them. */
+function namedQdrant(): Backend | undefined {
+  const { QDRANT_URL: url, QDRANT_API_KEY: qdrantApiKey } = env;
+  if (!url) return undefined;
+  const collection = `keepsake-test-${randomUUID()}`;
+  const listing = `${url.replace(/\/+$/, '')}/collections`;
+  const headers: Record<string, string> = qdrantApiKey ? { 'api-key': qdrantApiKey } : {};
+  return {
+    settings: { storage: { vectors: 'qdrant' }, qdrant: { url, collection } },
+    secrets: { qdrantApiKey },
+    async stop() {
+      const { result } = await (await fetch(listing, { headers })).json();
+      for (const { name } of result.collections) {
+        if (name.startsWith(collection)) await fetch(`${listing}/${name}`, { method: 'DELETE', headers });
+      }
+    },
+  };
+}
+
+function qdrantStandIn(): Promise<Backend> {
+  if (!hasOpenApi()) console.warn(NO_OPENAPI);
+  return startQdrant();
+}
+
 /** Under CI a server that cannot be had fails the run. Elsewhere its part runs on the embedded store. */
 export function missing(reason: string): undefined {
   if (env.CI === 'true') throw new Error(reason);
@@ -52,6 +79,7 @@ const STARTERS: Record<string, () => Promise<Backend | undefined>> = {
   neo4j: async () =>
     namedNeo4j() ?? (hasJava() ? startNeo4j() : missing('Neo4j needs Java 17 or later, and Maven. Install them.')),
   postgres: async () => namedPostgres() ?? (findPostgres() ? startPostgres() : missing(NO_POSTGRES)),
+  qdrant: async () => namedQdrant() ?? qdrantStandIn(),
 };
 
 export function together(backends: Backend[]): Backend {
@@ -59,7 +87,11 @@ export function together(backends: Backend[]): Backend {
   return {
     settings: Object.assign({}, ...backends.map(({ settings }) => settings), { storage }),
     secrets: Object.assign({}, ...backends.map(({ secrets }) => secrets)),
-    stop: async () => void (await Promise.all(backends.map((backend) => backend.stop()))),
+    async stop() {
+      const stopping = backends.map((backend) => backend.stop());
+      await Promise.allSettled(stopping);
+      await Promise.all(stopping);
+    },
   };
 }
 

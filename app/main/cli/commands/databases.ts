@@ -1,3 +1,72 @@
 import type { Command } from 'commander';
+import { KeepsakeError } from '../../../shared/errors.ts';
+import { jsonOption, printResult, withProgress, type JsonFlag } from '../output.ts';
+import { sourceOf } from '../source.ts';
 
-export function registerDatabases(_program: Command): void {}
+async function setUpOf(command: Command) {
+  const { loadConfig } = await import('../../../mcp/config/config.ts');
+  const { createLog } = await import('../../../mcp/log.ts');
+  const config = loadConfig(await sourceOf(command));
+  return { config, log: createLog({ ...config.launch, logLevel: config.launch.logLevel ?? 'warn' }) };
+}
+
+const notChosen = (server: string, variable: string) =>
+  new KeepsakeError(
+    'INVALID_INPUT',
+    `Keepsake is not set to use ${server}, and its embedded storage needs no setting up. ` +
+      `Choose ${server} in the settings, or set ${variable} and add --from-env (or --from-env .env).`,
+  );
+
+async function migrate(flags: JsonFlag, command: Command): Promise<void> {
+  const { config, log } = await setUpOf(command);
+  if (config.settings.storage.memories !== 'postgres') throw notChosen('Postgres', 'PGHOST');
+  const { Database } = await import('../../../mcp/stores/postgres/database.ts');
+  const postgres = new Database(config, log);
+  const { from, to } = await withProgress((show) => {
+    show('Migrating');
+    return postgres.migrate().finally(() => postgres.close());
+  });
+  const { host, port, database, schema } = config.settings.postgres;
+  const outcome = from === to ? 'was already up to date' : from === 0 ? 'has been created' : 'has been upgraded';
+  printResult(
+    flags,
+    { ok: true, host, port, database, schema, from, to },
+    () => `The schema "${schema}" of "${database}" at ${host}:${port} ${outcome} (format ${to}).`,
+  );
+}
+
+async function bootstrap(flags: JsonFlag, command: Command): Promise<void> {
+  const { config, log } = await setUpOf(command);
+  if (config.settings.storage.vectors !== 'qdrant') throw notChosen('Qdrant', 'QDRANT_URL');
+  const { bootstrapQdrant } = await import('../../../mcp/stores/qdrant/bootstrap.ts');
+  const { createEmbedder } = await import('../../../mcp/embeddings/index.ts');
+  const embedder = createEmbedder(config, log);
+  const result = await withProgress((show) => {
+    show('Preparing the collection');
+    return bootstrapQdrant(config, log, embedder).finally(() => embedder.close());
+  });
+  printResult(
+    flags,
+    { ok: true, ...result },
+    ({ collection, created, dimensions, version }) =>
+      `The collection "${collection}" ${created ? 'has been created' : 'was already there'} ` +
+      `(${dimensions} dimensions, Qdrant ${version}).`,
+  );
+}
+
+export function registerDatabases(program: Command): void {
+  program
+    .command('db')
+    .description('look after the Postgres database')
+    .command('migrate')
+    .description("create or upgrade Keepsake's schema, as first use also does")
+    .addOption(jsonOption())
+    .action(migrate);
+  program
+    .command('qdrant')
+    .description('look after the Qdrant index')
+    .command('bootstrap')
+    .description('create the collection for the current embedding model, as first use also does')
+    .addOption(jsonOption())
+    .action(bootstrap);
+}

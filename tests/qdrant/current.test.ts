@@ -1,0 +1,3 @@
+import { describeContract } from './contract.ts';
+
+describeContract('1.19.0', '/points/query');
