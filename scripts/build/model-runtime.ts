@@ -33,8 +33,9 @@ export function placeRuntime(platform: string, arch: string, dist: string, how: 
   place(WASM_FILES, distOf('onnxruntime-web'), join(folder, 'wasm'), how);
   const native = join(distOf('onnxruntime-node'), '..', 'bin', 'napi-v6', platform, arch);
   if (!existsSync(native)) return false;
-  const forProcessors = readdirSync(native).filter((file) => !/cuda|tensorrt/.test(file));
-  place(forProcessors, native, join(folder, `${platform}-${arch}`), how);
+  // Leaves out graphics-card libraries, and the Mac's second copy of the runtime under its full version.
+  const needed = readdirSync(native).filter((file) => !/cuda|tensorrt|\.\d+\.\d+\.dylib$/.test(file));
+  place(needed, native, join(folder, `${platform}-${arch}`), how);
   return true;
 }
 

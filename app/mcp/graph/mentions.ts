@@ -5,13 +5,13 @@ import { reinforceRelation, type GraphChange } from './edit.ts';
 import type { GraphReader } from './graph-store.ts';
 import { MENTION_KEY_WORDS, mentionKey, namesOf } from './keys.ts';
 
-function* possibleKeys(words: readonly string[]): Iterable<string> {
+export function* possibleKeys(words: readonly string[]): Iterable<string> {
   for (let start = 0; start < words.length; start++) {
     for (let length = 1; length <= MENTION_KEY_WORDS; length++) yield mentionKey(words.slice(start, start + length));
   }
 }
 
-const asPhrase = (words: readonly string[]) => ` ${words.join(' ')} `;
+export const asPhrase = (words: readonly string[]) => ` ${words.join(' ')} `;
 
 /**
  * Reinforces each relation whose other end a new observation names. It goes from the text to the names, so its

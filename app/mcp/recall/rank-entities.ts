@@ -2,6 +2,7 @@ import type { EntityFilter, GraphReader } from '../graph/graph-store.ts';
 import { inOrderOf, unique, uniqueBy } from '../lists.ts';
 import { bestOwners, findKeywords } from '../search/ranking/keywords.ts';
 import { queryTerms } from '../search/ranking/query-terms.ts';
+import { isAnswerable, similarityFloor } from '../search/ranking/relevance.ts';
 import type { HitCheck, SemanticQuery } from '../search/semantic.ts';
 import type { VectorHit } from '../search/vector-index.ts';
 import type { Services } from '../services.ts';
@@ -19,8 +20,8 @@ export interface EntitySearch {
   depth: number;
   /** Keywords are used anyway when vectors cannot be. */
   useKeywords: boolean;
-  /** Left out for a search by keywords alone. `floor` is a cosine. */
-  semantic?: { query: SemanticQuery; weight: number; floor: number };
+  /** Left out for a search by keywords alone. `floor` is a cosine; without it, the model's own applies. */
+  semantic?: { query: SemanticQuery; weight: number; floor?: number };
 }
 
 export interface EntityRanking {
@@ -28,6 +29,8 @@ export interface EntityRanking {
   strategy: 'vector' | 'keyword' | 'hybrid';
   /** How many of the nearest entities the floor removed. */
   belowFloor: number;
+  /** Whether some match is more than chance would give. */
+  isAnswerable: boolean;
 }
 
 function hitCheck({ graph }: Services, { workspace, filter }: EntitySearch): HitCheck {
@@ -44,9 +47,9 @@ function hitCheck({ graph }: Services, { workspace, filter }: EntitySearch): Hit
   };
 }
 
-async function nearPassages(services: Services, search: EntitySearch): Promise<VectorHit[]> {
+async function nearPassages(services: Services, search: EntitySearch, floor: number): Promise<VectorHit[]> {
   if (!search.semantic) return [];
-  const { query, floor } = search.semantic;
+  const { query } = search.semantic;
   // One entity with many like observations must not take all the places.
   for (let limit = search.depth * HITS_PER_ENTITY; ; limit *= 8) {
     const hits = await query.nearest(services.graphIndexer, hitCheck(services, search), limit, floor);
@@ -71,10 +74,9 @@ export async function rankEntities(services: Services, search: EntitySearch): Pr
   const { graph } = services;
   const { semantic } = search;
   const size = await graph.read((reader) => reader.passageCount(search.workspace));
-  const hits = size > 0 ? await nearPassages(services, search) : [];
-  const close = hits
-    .filter(({ cosine }) => cosine >= (semantic?.floor ?? 0))
-    .map(({ id, ownerId }) => ({ id, entityId: ownerId }));
+  const floor = semantic?.floor ?? similarityFloor(services.embedder, search.text, size);
+  const hits = size > 0 ? await nearPassages(services, search, floor) : [];
+  const close = hits.filter(({ cosine }) => cosine >= floor).map(({ id, ownerId }) => ({ id, entityId: ownerId }));
   const useKeywords = search.useKeywords || Boolean(semantic?.query.isDegraded);
 
   return graph.read(async (reader) => {
@@ -88,6 +90,7 @@ export async function rankEntities(services: Services, search: EntitySearch): Pr
       passages.length > 0 ? await scoreEntities(reader, { passages, terms: keywords.terms, hits, semanticWeight }) : [];
     const returned = new Set(passages.map(({ entityId }) => entityId));
     const belowFloor = unique(hits.map(({ ownerId }) => ownerId)).filter((id) => !returned.has(id)).length;
-    return { ranked, strategy, belowFloor };
+    const asked = { query: search.text, terms: keywords.terms, count: size };
+    return { ranked, strategy, belowFloor, isAnswerable: isAnswerable(services.embedder, asked, ranked) };
   });
 }

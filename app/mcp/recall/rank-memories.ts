@@ -1,19 +1,82 @@
 import type { Memory } from '../../shared/records.ts';
-import { unique } from '../lists.ts';
-import { dateOf, searchTextOf } from '../memories/keys.ts';
+import { within } from '../deadline.ts';
+import { dateOf } from '../memories/keys.ts';
 import type { MemoryFilter } from '../memories/memory-store.ts';
-import { fuse } from '../search/ranking/fusion.ts';
-import { bestOwners, findKeywords, sum, termScores } from '../search/ranking/keywords.ts';
-import { queryTerms } from '../search/ranking/query-terms.ts';
-import type { HitCheck, SemanticQuery } from '../search/semantic.ts';
+import type { Embedder } from '../search/embedder.ts';
+import { admitted } from '../search/ranking/admission.ts';
+import { canRead } from '../search/ranking/language.ts';
+import { periodsIn } from '../search/ranking/periods.ts';
+import type { Question } from '../search/ranking/question.ts';
+import { similarityFloor } from '../search/ranking/relevance.ts';
+import { rerankingGains } from '../search/ranking/rerank.ts';
+import { signalsOf, weigh, type Candidate, type Scored } from '../search/ranking/signals.ts';
+import { isTurn } from '../search/ranking/turns.ts';
+import type { SemanticQuery } from '../search/semantic.ts';
 import type { Services } from '../services.ts';
+import { mentionsAny, namesThroughFacts, namesThroughGraph } from './linked-names.ts';
+import { MemoryCandidates } from './memory-candidates.ts';
+import { readQuestion } from './read-question.ts';
 
-const SEMANTIC_WEIGHT = 0.5;
+/** The best matches so far, whose surrounding turns and whose facts are looked at. */
+const CENTRES = 24;
+const FACT_SOURCES = 5;
+/** Memories are not held up for long by a graph server that hangs. */
+const GRAPH_PATIENCE_MS = 1_000;
+/** A model that can't read the language still sees a little in shared letters. */
+const UNREAD_MEANING = 0.3;
+/** The log-odds that show as a score of 0.5, and how gently the score rises from there. */
+const SCORE_CURVE = { middle: 5, spread: 4 };
 
 export interface RankedMemory {
   memory: Memory;
   /** From 0 to 1. */
   score: number;
+}
+
+const bestFirst = ({ odds, memory }: Scored, other: Scored) =>
+  other.odds - odds || dateOf(other.memory) - dateOf(memory) || (memory.id < other.memory.id ? 1 : -1);
+
+function scored(embedder: Embedder, question: Question, candidates: Candidate[]): Scored[] {
+  const { unrelatedBelow } = embedder;
+  const trust = canRead(embedder, question.text) ? 1 : UNREAD_MEANING;
+  const signals = signalsOf(
+    question,
+    candidates,
+    (cosine) => (trust * (cosine - unrelatedBelow)) / (1 - unrelatedBelow),
+  );
+  return signals
+    .map(([candidate, own]) => Object.assign(candidate, { signals: own, odds: weigh(own) }))
+    .sort(bestFirst);
+}
+
+/** Everything but the reranker. */
+export async function scoreMemories(services: Services, query: SemanticQuery, filter: MemoryFilter, depth: number) {
+  const { memories, graph, embedder } = services;
+  const { text } = query;
+  const { workspace, asOf } = filter;
+  const size = await memories.read((reader) => reader.size(workspace));
+  if (size === 0) return undefined;
+
+  const read = await memories.read((reader) => readQuestion(reader, { text, filter, size }));
+  const question = { ...read, periods: await periodsIn(text, filter.now) };
+  const floor = similarityFloor(embedder, text, size);
+  const candidates = new MemoryCandidates(services, query.reworded(read.topic), filter, read.matches);
+  const throughGraph = graph.read((reader) => namesThroughGraph(reader, workspace, text)).catch(() => []);
+  const [nearest, graphNames] = await Promise.all([
+    candidates.addMatches(depth, floor),
+    within(GRAPH_PATIENCE_MS, throughGraph, () => []),
+  ]);
+  if (asOf !== undefined) await candidates.addReplaced();
+  await candidates.addDated(question.periods);
+
+  const best = scored(embedder, question, candidates.all).map(({ memory }) => memory);
+  const sources = best.slice(0, FACT_SOURCES);
+  const names = [...graphNames, ...(await memories.read((reader) => namesThroughFacts(reader, sources, text, asOf)))];
+  await candidates.addTurnsAround(best.slice(0, CENTRES).filter(isTurn));
+  for (const candidate of candidates.all) candidate.isLinked = mentionsAny(candidate.memory.content, names);
+
+  const ranked = admitted(embedder, question, scored(embedder, question, candidates.all), size);
+  return { question, ranked, nearest };
 }
 
 /** The memories that bear on a question, best first. `depth` is how many each signal may put forward. */
@@ -23,41 +86,17 @@ export async function rankMemories(
   filter: MemoryFilter,
   depth: number,
 ): Promise<{ ranked: RankedMemory[]; belowFloor: number }> {
-  const { memories, memoryIndexer, embedder } = services;
-  const size = await memories.read((reader) => reader.size(filter.workspace));
-  if (size === 0) return { ranked: [], belowFloor: 0 };
-
-  const check: HitCheck = {
-    async keep(hits) {
-      const ids = hits.map(({ id }) => id);
-      const live = new Set((await memories.read((reader) => reader.matching(ids, filter))).map(({ id }) => id));
-      return hits.filter(({ id }) => live.has(id));
-    },
-    owners: (limit) => memories.read((reader) => reader.ids(filter, limit)),
-  };
-  const [near, matches] = await Promise.all([
-    query.nearest(memoryIndexer, check, depth, embedder.unrelatedBelow),
-    memories.read((reader) =>
-      findKeywords(queryTerms(query.text), {
-        size,
-        postings: (groups, limit) => reader.postings(groups, filter, limit),
-      }),
-    ),
-  ]);
-  const byKeyword = bestOwners(matches, (id) => id, depth);
-  const byMeaning = near.filter(({ cosine }) => cosine >= embedder.unrelatedBelow).map(({ id }) => id);
-  const hits = [...near, ...(await query.among(memoryIndexer, byKeyword))];
-  const cosines = new Map(hits.map(({ id, cosine }) => [id, cosine]));
-
-  const ids = unique([...byKeyword, ...byMeaning]);
-  const candidates = await memories.read((reader) => reader.matching(ids, filter));
-  const keywords = termScores(matches.terms, candidates.map(searchTextOf)).map(sum);
-  const scores = fuse(
-    candidates.map(({ id }, at) => ({ keyword: keywords[at] ?? 0, cosine: cosines.get(id) })),
-    SEMANTIC_WEIGHT,
-  );
-  const ranked = candidates
-    .map((memory, at) => ({ memory, score: scores[at] ?? 0 }))
-    .sort((a, b) => b.score - a.score || dateOf(b.memory) - dateOf(a.memory) || (a.memory.id < b.memory.id ? 1 : -1));
-  return { ranked, belowFloor: near.filter(({ id }) => !ids.includes(id)).length };
+  const found = await scoreMemories(services, query, filter, depth);
+  if (!found) return { ranked: [], belowFloor: 0 };
+  const texts = found.ranked.map(({ memory }) => memory.content);
+  const gains = await rerankingGains(services.reranker, found.question, texts);
+  const ranked = found.ranked
+    .map((candidate, at) => ({ ...candidate, odds: candidate.odds + (gains[at] ?? 0) }))
+    .sort(bestFirst)
+    .map(({ memory, odds }) => ({
+      memory,
+      score: 1 / (1 + Math.exp((SCORE_CURVE.middle - odds) / SCORE_CURVE.spread)),
+    }));
+  const returned = new Set(ranked.map(({ memory }) => memory.id));
+  return { ranked, belowFloor: found.nearest.filter((id) => !returned.has(id)).length };
 }

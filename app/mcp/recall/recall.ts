@@ -51,9 +51,10 @@ async function matchingEntities(
   query: SemanticQuery,
   filter: EntityFilter,
 ): Promise<Warned<{ entities: RecalledEntity[] }>> {
-  const semantic = { query, weight: 0.5, floor: services.embedder.unrelatedBelow };
+  const semantic = { query, weight: 0.5 };
   const search = { workspace, text: query.text, filter, depth: ENTITY_DEPTH, useKeywords: true, semantic };
-  const best = (await rankEntities(services, search)).ranked.slice(0, MOST_ENTITIES);
+  const { ranked, isAnswerable } = await rankEntities(services, search);
+  const best = isAnswerable ? ranked.slice(0, MOST_ENTITIES) : [];
   // One found by its name alone shows its first observations.
   const namedOnly = best.filter(({ matched }) => matched.length === 0).map(({ entity }) => entity);
   const slice = { offset: 0, limit: MOST_OBSERVATIONS };

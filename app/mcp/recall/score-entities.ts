@@ -4,13 +4,14 @@ import { headingOf } from '../graph/keys.ts';
 import { groupBy } from '../lists.ts';
 import { fuse } from '../search/ranking/fusion.ts';
 import { sum, termScores, type WeightedTerm } from '../search/ranking/keywords.ts';
+import type { Match } from '../search/ranking/relevance.ts';
 import type { VectorHit } from '../search/vector-index.ts';
 
 const PASSAGES_PER_ENTITY = 12;
 /** A term in an entity's name or type says more than one in an observation. */
 const HEADING_BOOST = 1.3;
 
-export interface RankedEntity {
+export interface RankedEntity extends Match {
   entity: Entity;
   /** From 0 to 1. By vectors alone it is (1 + cos) / 2, the scale of `min_similarity`. */
   score: number;
@@ -51,7 +52,8 @@ export async function scoreEntities(reader: GraphReader, evidence: EntityEvidenc
   const signals = entities.map(({ id }, at) => {
     const best = (inHeading: number, term: number) =>
       Math.max(inHeading * HEADING_BOOST, ...(passagesOf.get(id) ?? []).map(({ byTerm }) => byTerm[term] ?? 0));
-    return { keyword: sum(scores[at]?.map(best) ?? []), cosine: bestCosines.get(id) };
+    const byTerm = scores[at]?.map(best) ?? [];
+    return { keyword: sum(byTerm), cosine: bestCosines.get(id), has: byTerm.map((score) => score > 0) };
   });
   const fused =
     semanticWeight === 1 ? signals.map(({ cosine = 0 }) => (1 + cosine) / 2) : fuse(signals, semanticWeight);
@@ -59,6 +61,8 @@ export async function scoreEntities(reader: GraphReader, evidence: EntityEvidenc
     .map((entity, at) => ({
       entity,
       score: fused[at] ?? 0,
+      cosine: signals[at]?.cosine,
+      has: signals[at]?.has ?? [],
       matched: (passagesOf.get(entity.id) ?? []).map(({ observation }) => observation),
     }))
     .sort((a, b) => b.score - a.score || (a.entity.id < b.entity.id ? -1 : 1));

@@ -17,6 +17,8 @@ export interface Embedder {
   readonly chunkTokens: number;
   /** With this model, texts with a lower cosine are unrelated. */
   readonly unrelatedBelow: number;
+  /** Set for a model whose cosines were measured, in these languages. Only such a model may overrule a shared word. */
+  readonly languages?: 'english' | 'many';
   /**
    * One vector of unit length per text. A query goes ahead of waiting documents. Rejects with a KeepsakeError that
    * names the cause and holds no text or key, and promptly when `signal` aborts.

@@ -8,6 +8,7 @@ import { fittingStart } from './tokens.ts';
 import type { VectorHit } from './vector-index.ts';
 
 const EMBED_PATIENCE_MS = 3_500;
+const COMPARE_PATIENCE_MS = 10_000;
 /** So that what was just written can be found by meaning. */
 const SETTLE_MS = 1_000;
 /** Up to this many owners that pass a filter are searched directly. */
@@ -39,27 +40,31 @@ export function embedQuery(embedder: Embedder, query: string): Promise<Float32Ar
 /** One question, embedded once and put to any index. It never fails: it finds nothing and notes why. */
 export class SemanticQuery {
   private embedding: Promise<Float32Array | null> | undefined;
-  private readonly causes: Warning[] = [];
-  private isPending = false;
 
   constructor(
     private readonly embedder: Embedder,
     private readonly workspace: string,
     readonly text: string,
+    private readonly notes = { causes: [] as Warning[], isPending: false },
   ) {}
 
   get isDegraded(): boolean {
-    return this.causes.length > 0;
+    return this.notes.causes.length > 0;
   }
 
   get warnings(): Warning[] {
-    const causes = uniqueBy(this.causes, ({ code }) => code);
-    return [...causes, ...(this.isDegraded ? [DEGRADED] : []), ...(this.isPending ? [INDEX_PENDING] : [])];
+    const causes = uniqueBy(this.notes.causes, ({ code }) => code);
+    return [...causes, ...(this.isDegraded ? [DEGRADED] : []), ...(this.notes.isPending ? [INDEX_PENDING] : [])];
+  }
+
+  /** The same question in other words. What goes wrong with either shows in the warnings of both. */
+  reworded(text: string): SemanticQuery {
+    return text === this.text ? this : new SemanticQuery(this.embedder, this.workspace, text, this.notes);
   }
 
   vector(): Promise<Float32Array | null> {
     return (this.embedding ??= embedQuery(this.embedder, this.text).catch((error: unknown) => {
-      this.causes.push({ code: 'EMBEDDING_UNAVAILABLE', message: messageOf(error) });
+      this.notes.causes.push({ code: 'EMBEDDING_UNAVAILABLE', message: messageOf(error) });
       return null;
     }));
   }
@@ -70,7 +75,7 @@ export class SemanticQuery {
       this.vector(),
       this.guarded(() => indexer.settle(this.workspace, SETTLE_MS)),
     ]);
-    this.isPending ||= settled?.isPending ?? false;
+    this.notes.isPending ||= settled?.isPending ?? false;
     if (!vector || !settled) return [];
 
     let ownerIds: string[] | undefined;
@@ -96,6 +101,20 @@ export class SemanticQuery {
     return this.search(indexer, limit, unique(ownerIds));
   }
 
+  /** The cosines of texts that are in no index, judged by their starts. */
+  async compare(texts: readonly string[]): Promise<number[]> {
+    const vector = await this.vector();
+    if (!vector || texts.length === 0) return [];
+    const starts = texts.map((text) => fittingStart(text, this.embedder.chunkTokens));
+    try {
+      const others = await this.embedder.embed(starts, 'document', AbortSignal.timeout(COMPARE_PATIENCE_MS));
+      return others.map((other) => other.reduce((total, value, at) => total + value * (vector[at] ?? 0), 0));
+    } catch (error) {
+      this.notes.causes.push({ code: 'EMBEDDING_UNAVAILABLE', message: messageOf(error) });
+      return [];
+    }
+  }
+
   private async search(indexer: Indexer, limit: number, ownerIds?: readonly string[]): Promise<VectorHit[]> {
     const vector = await this.vector();
     if (!vector || this.isDegraded || ownerIds?.length === 0) return [];
@@ -107,7 +126,7 @@ export class SemanticQuery {
     try {
       return await work();
     } catch (error) {
-      this.causes.push(vectorSearchFailed(error));
+      this.notes.causes.push(vectorSearchFailed(error));
       return null;
     }
   }

@@ -11,3 +11,11 @@ const STOP_WORDS = new Set(`${ENGLISH} ${CHINESE} ${VIETNAMESE}`.split(/\s+/));
 
 /** Whether a lower-case word, as written with its accents, says nothing about what a text is about. */
 export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
+
+const VAGUE = `anything ago best get go going good got happen happened know known let like make made many mention mentioned need
+often please recall remember remind said say something talk talked tell thing things think told use used want way went
+làm thế sao như ai bao khi cách rồi`;
+const VAGUE_WORDS = new Set(VAGUE.split(/\s+/));
+
+/** Whether a word is so general that sharing only it does not make a text relevant. */
+export const isVagueWord = (word: string): boolean => VAGUE_WORDS.has(word);

@@ -24,6 +24,7 @@ export interface ModelSpec {
 export interface EmbeddingModel extends ModelSpec {
   chunkTokens: number;
   unrelatedBelow: number;
+  languages: 'english' | 'many';
 }
 
 export const EMBEDDING_MODELS: Record<Settings['embedding']['localModel'], EmbeddingModel> = {
@@ -39,6 +40,7 @@ export const EMBEDDING_MODELS: Record<Settings['embedding']['localModel'], Embed
     onnx: { sha256: 'b0539a2c782ab043141214d7a11323549219da6f71b9b099d238f3891fbdb797', bytes: 23461961 },
     chunkTokens: 200,
     unrelatedBelow: 0.2,
+    languages: 'english',
   },
   multilingual: {
     repository: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
@@ -52,6 +54,7 @@ export const EMBEDDING_MODELS: Record<Settings['embedding']['localModel'], Embed
     onnx: { sha256: 'dceed29848e9c11d6907194b40e08b2635e563dd6aaed748a2c6b1b494cb4a1d', bytes: 119460193 },
     chunkTokens: 128,
     unrelatedBelow: 0.25,
+    languages: 'many',
   },
 };
 

@@ -14,6 +14,7 @@ export function localEmbedder(spec: EmbeddingModel, cache: string, models: Model
     remote: false,
     chunkTokens: spec.chunkTokens,
     unrelatedBelow: spec.unrelatedBelow,
+    languages: spec.languages,
     embed: (texts, purpose, signal) =>
       models.run({ kind: 'embed', spec, cache, texts, isUrgent: purpose === 'query' }, signal),
     close: () => models.close(),

@@ -2,7 +2,7 @@ import { termOf, tokenize } from '../terms.ts';
 import type { QueryTerm } from './query-terms.ts';
 
 /** A term with more matches than this is common: only its recent matches are fetched. */
-const POSTINGS_LIMIT = 500;
+export const POSTINGS_LIMIT = 500;
 const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.5;
 

@@ -1,0 +1,67 @@
+// When a search should find nothing, rather than the least bad.
+import type { Embedder } from '../embedder.ts';
+import { foldCase } from '../terms.ts';
+import { sum } from './keywords.ts';
+import { canRead, looksForeign } from './language.ts';
+import type { QueryTerm } from './query-terms.ts';
+
+/** In a language that the model can't read, only nearly the same text is alike. */
+const UNREAD_FLOOR = 0.8;
+/** The nearest of many unrelated texts is nearer than the nearest of a few. These are added to the model's floor. */
+const CHANCE = { alone: -0.05, perTenfold: 0.06, most: 0.15 };
+/** How much less near a text need be when it also shares a word. */
+const SHARED_WORD_CREDIT = 0.08;
+/** The share of the query's words that is enough by itself. Syllables and characters meet by chance more often. */
+const ENOUGH_WORDS = 0.5;
+const ENOUGH_SYLLABLES = 0.25;
+
+export interface Match {
+  cosine: number | undefined;
+  /** For each of the query's terms. */
+  has: readonly boolean[];
+}
+
+const chanceAmong = (count: number) =>
+  Math.min(CHANCE.most, CHANCE.alone + CHANCE.perTenfold * Math.log10(Math.max(1, count)));
+
+/** The lowest cosine at which one of `count` items is returned with no word in common with the query. */
+export function similarityFloor(embedder: Embedder, query: string, count: number): number {
+  if (!canRead(embedder, query)) return UNREAD_FLOOR;
+  return embedder.unrelatedBelow + (embedder.languages ? Math.min(0, chanceAmong(count)) : 0);
+}
+
+/** Names, numbers and symbols are not shared by chance, nor is an English word in a foreign question. */
+function distinctiveTerms(query: string, terms: readonly QueryTerm[]): boolean[] {
+  const names = new Set(
+    query
+      .slice(1)
+      .match(/\p{Lu}[\p{L}\p{N}]*/gu)
+      ?.map(foldCase),
+  );
+  const isUnspaced = looksForeign(query) && /\p{sc=Han}/u.test(query);
+  return terms.map(
+    ({ source }) => names.has(source) || /[^\p{L}\p{M}']/u.test(source) || (isUnspaced && /^[a-z]+$/.test(source)),
+  );
+}
+
+/** Whether any of the matches found among `count` items is more than chance would give. */
+export function isAnswerable(
+  embedder: Embedder,
+  search: { query: string; terms: readonly QueryTerm[]; count: number },
+  matches: readonly Match[],
+): boolean {
+  // Without a model to vouch that a shared word is chance, it is taken as meant.
+  if (!embedder.languages) return true;
+  const { query, terms, count } = search;
+  const isRead = canRead(embedder, query);
+  const near = isRead ? embedder.unrelatedBelow + chanceAmong(count) : UNREAD_FLOOR;
+  const distinctive = distinctiveTerms(query, terms);
+  const telling = terms.flatMap(({ isTelling }, at) => (isTelling ? [at] : []));
+  const enough = telling.length * (looksForeign(query) ? ENOUGH_SYLLABLES : ENOUGH_WORDS);
+  return matches.some(({ cosine, has }) => {
+    const shared = sum(telling.map((at) => Number(has[at])));
+    if (shared === 0) return cosine !== undefined && cosine >= near;
+    if (cosine === undefined || cosine >= near - SHARED_WORD_CREDIT) return true;
+    return shared >= enough || telling.some((at) => has[at] && distinctive[at]);
+  });
+}
