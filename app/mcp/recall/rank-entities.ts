@@ -1,7 +1,9 @@
 import type { EntityFilter, GraphReader } from '../graph/graph-store.ts';
 import { inOrderOf, unique, uniqueBy } from '../lists.ts';
 import { bestOwners, findKeywords } from '../search/ranking/keywords.ts';
+import { trustIn } from '../search/ranking/language.ts';
 import { queryTerms } from '../search/ranking/query-terms.ts';
+import { phrasesOf } from '../search/ranking/question.ts';
 import { isAnswerable, similarityFloor } from '../search/ranking/relevance.ts';
 import type { HitCheck, SemanticQuery } from '../search/semantic.ts';
 import type { VectorHit } from '../search/vector-index.ts';
@@ -69,6 +71,12 @@ async function keywordPassages(reader: GraphReader, { workspace, text, filter, d
   return { terms, passages: inOrderOf(heaviestFirst, theirs.flat()) };
 }
 
+function strategyOf(hasHits: boolean, hasWords: boolean, useKeywords: boolean, weight?: number) {
+  if (!useKeywords) return 'vector';
+  if (!hasHits || weight === 0) return 'keyword';
+  return hasWords && weight !== 1 ? 'hybrid' : 'vector';
+}
+
 /** Entities by how well their heading and best observations match, best first. */
 export async function rankEntities(services: Services, search: EntitySearch): Promise<EntityRanking> {
   const { graph } = services;
@@ -82,12 +90,13 @@ export async function rankEntities(services: Services, search: EntitySearch): Pr
   return graph.read(async (reader) => {
     const keywords =
       useKeywords && size > 0 ? await keywordPassages(reader, search, size) : { terms: [], passages: [] };
-    const bothFound = hits.length > 0 && keywords.passages.length > 0;
-    const strategy = bothFound ? 'hybrid' : hits.length > 0 || !useKeywords ? 'vector' : 'keyword';
-    const semanticWeight = { vector: 1, keyword: 0, hybrid: semantic?.weight ?? 0 }[strategy];
-    const passages = uniqueBy([...close.slice(0, LEADING_HITS), ...keywords.passages, ...close], ({ id }) => id);
-    const ranked =
-      passages.length > 0 ? await scoreEntities(reader, { passages, terms: keywords.terms, hits, semanticWeight }) : [];
+    const strategy = strategyOf(hits.length > 0, keywords.passages.length > 0, useKeywords, semantic?.weight);
+    const mixed = (semantic?.weight ?? 0) * trustIn(services.embedder, search.text);
+    const semanticWeight = { vector: 1, keyword: 0, hybrid: mixed }[strategy];
+    const near = strategy === 'keyword' ? [] : close;
+    const passages = uniqueBy([...near.slice(0, LEADING_HITS), ...keywords.passages, ...near], ({ id }) => id);
+    const evidence = { passages, terms: keywords.terms, phrases: phrasesOf(search.text), hits, semanticWeight };
+    const ranked = passages.length > 0 ? await scoreEntities(reader, evidence) : [];
     const returned = new Set(passages.map(({ entityId }) => entityId));
     const belowFloor = unique(hits.map(({ ownerId }) => ownerId)).filter((id) => !returned.has(id)).length;
     const asked = { query: search.text, terms: keywords.terms, count: size };

@@ -4,7 +4,7 @@ import { dateOf } from '../memories/keys.ts';
 import type { MemoryFilter } from '../memories/memory-store.ts';
 import type { Embedder } from '../search/embedder.ts';
 import { admitted } from '../search/ranking/admission.ts';
-import { canRead } from '../search/ranking/language.ts';
+import { trustIn } from '../search/ranking/language.ts';
 import { periodsIn } from '../search/ranking/periods.ts';
 import type { Question } from '../search/ranking/question.ts';
 import { similarityFloor } from '../search/ranking/relevance.ts';
@@ -17,13 +17,13 @@ import { mentionsAny, namesThroughFacts, namesThroughGraph } from './linked-name
 import { MemoryCandidates } from './memory-candidates.ts';
 import { readQuestion } from './read-question.ts';
 
+/** How many memories each signal puts forward at first. */
+const FIRST_DEPTH = 60;
 /** The best matches so far, whose surrounding turns and whose facts are looked at. */
 const CENTRES = 24;
 const FACT_SOURCES = 5;
 /** Memories are not held up for long by a graph server that hangs. */
 const GRAPH_PATIENCE_MS = 1_000;
-/** A model that can't read the language still sees a little in shared letters. */
-const UNREAD_MEANING = 0.3;
 /** The log-odds that show as a score of 0.5, and how gently the score rises from there. */
 const SCORE_CURVE = { middle: 5, spread: 4 };
 
@@ -38,7 +38,7 @@ const bestFirst = ({ odds, memory }: Scored, other: Scored) =>
 
 function scored(embedder: Embedder, question: Question, candidates: Candidate[]): Scored[] {
   const { unrelatedBelow } = embedder;
-  const trust = canRead(embedder, question.text) ? 1 : UNREAD_MEANING;
+  const trust = trustIn(embedder, question.text);
   const signals = signalsOf(
     question,
     candidates,
@@ -79,24 +79,34 @@ export async function scoreMemories(services: Services, query: SemanticQuery, fi
   return { question, ranked, nearest };
 }
 
-/** The memories that bear on a question, best first. `depth` is how many each signal may put forward. */
+const toScore = (odds: number) => 1 / (1 + Math.exp((SCORE_CURVE.middle - odds) / SCORE_CURVE.spread));
+
+/**
+ * The memories that bear on a question, best first: more than `wanted`, if there are that many. Looking deeper only
+ * appends, so every page comes from one and the same ranking.
+ */
 export async function rankMemories(
   services: Services,
   query: SemanticQuery,
   filter: MemoryFilter,
-  depth: number,
+  wanted: number,
 ): Promise<{ ranked: RankedMemory[]; belowFloor: number }> {
-  const found = await scoreMemories(services, query, filter, depth);
-  if (!found) return { ranked: [], belowFloor: 0 };
-  const texts = found.ranked.map(({ memory }) => memory.content);
-  const gains = await rerankingGains(services.reranker, found.question, texts);
-  const ranked = found.ranked
-    .map((candidate, at) => ({ ...candidate, odds: candidate.odds + (gains[at] ?? 0) }))
-    .sort(bestFirst)
-    .map(({ memory, odds }) => ({
-      memory,
-      score: 1 / (1 + Math.exp((SCORE_CURVE.middle - odds) / SCORE_CURVE.spread)),
-    }));
-  const returned = new Set(ranked.map(({ memory }) => memory.id));
-  return { ranked, belowFloor: found.nearest.filter((id) => !returned.has(id)).length };
+  const first = await scoreMemories(services, query, filter, FIRST_DEPTH);
+  if (!first) return { ranked: [], belowFloor: 0 };
+  const texts = first.ranked.map(({ memory }) => memory.content);
+  const gains = await rerankingGains(services.reranker, first.question, texts);
+  first.ranked.forEach((candidate, at) => (candidate.odds += gains[at] ?? 0));
+
+  const ranked = new Map<string, RankedMemory>();
+  let ceiling = 1;
+  for (let depth = FIRST_DEPTH, found = first.ranked.sort(bestFirst); ;) {
+    for (const { memory, odds } of found) {
+      if (!ranked.has(memory.id))
+        ranked.set(memory.id, { memory, score: (ceiling = Math.min(ceiling, toScore(odds))) });
+    }
+    if (ranked.size > wanted || found.length < depth / 2) break;
+    depth *= 4;
+    found = (await scoreMemories(services, query, filter, depth))?.ranked ?? [];
+  }
+  return { ranked: [...ranked.values()], belowFloor: first.nearest.filter((id) => !ranked.has(id)).length };
 }

@@ -10,8 +10,6 @@ import { StorePausedError } from '../stores/store.ts';
 import { rankEntities } from './rank-entities.ts';
 import { rankMemories, type RankedMemory } from './rank-memories.ts';
 
-/** Ranking looks this deep at a time, so that neighbouring pages come from one and the same ranking. */
-const DEPTH_STEP = 100;
 const ENTITY_DEPTH = 12;
 const MOST_ENTITIES = 5;
 const MOST_OBSERVATIONS = 5;
@@ -98,11 +96,10 @@ export async function recall(services: Services, { workspace }: Caller, input: R
   }
 
   const query = new SemanticQuery(services.embedder, workspace, input.query);
-  const depth = Math.ceil((offset + limit) / DEPTH_STEP) * DEPTH_STEP;
   // Entities have no kind, and the graph's past is for get_graph_at_time to tell.
   const wantsEntities = offset === 0 && asOf === undefined && !kinds?.length;
   const [{ ranked, belowFloor }, { entities, warnings }] = await Promise.all([
-    rankMemories(services, query, filter, depth),
+    rankMemories(services, query, filter, offset + limit),
     wantsEntities
       ? matchingEntities(services, workspace, query, { labels, since, until }).catch(withoutGraph)
       : { entities: [], warnings: [] },

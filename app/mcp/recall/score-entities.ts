@@ -4,12 +4,15 @@ import { headingOf } from '../graph/keys.ts';
 import { groupBy } from '../lists.ts';
 import { fuse } from '../search/ranking/fusion.ts';
 import { sum, termScores, type WeightedTerm } from '../search/ranking/keywords.ts';
+import { phraseShare } from '../search/ranking/question.ts';
 import type { Match } from '../search/ranking/relevance.ts';
 import type { VectorHit } from '../search/vector-index.ts';
 
 const PASSAGES_PER_ENTITY = 12;
 /** A term in an entity's name or type says more than one in an observation. */
 const HEADING_BOOST = 1.3;
+/** What the terms gain in a passage that has the query's phrases letter for letter. */
+const PHRASE_GAIN = 0.5;
 
 export interface RankedEntity extends Match {
   entity: Entity;
@@ -23,6 +26,7 @@ export interface EntityEvidence {
   /** The passages that matched, most promising first. */
   passages: readonly PassageRef[];
   terms: readonly WeightedTerm[];
+  phrases: readonly string[];
   /** Best first. */
   hits: readonly VectorHit[];
   semanticWeight: number;
@@ -30,7 +34,7 @@ export interface EntityEvidence {
 
 /** An entity scores by its best passage for each term, and by its nearest passage. */
 export async function scoreEntities(reader: GraphReader, evidence: EntityEvidence): Promise<RankedEntity[]> {
-  const { terms, hits, semanticWeight } = evidence;
+  const { terms, phrases, hits, semanticWeight } = evidence;
   const refs = groupBy(evidence.passages, (ref) => ref.entityId);
   const entities = await reader.entities([...refs.keys()]);
   const ids = [...refs.values()].flatMap((own) => own.slice(0, PASSAGES_PER_ENTITY).map(({ id }) => id));
@@ -38,7 +42,11 @@ export async function scoreEntities(reader: GraphReader, evidence: EntityEvidenc
 
   const cosines = new Map(hits.map(({ id, cosine }) => [id, cosine]));
   const bestCosines = new Map(hits.toReversed().map(({ ownerId, cosine }) => [ownerId, cosine]));
-  const scores = termScores(terms, [...entities.map(headingOf), ...observations.map(({ text }) => text)]);
+  const texts = [...entities.map(headingOf), ...observations.map(({ text }) => text)];
+  const scores = termScores(terms, texts).map((byTerm, at) => {
+    const gain = 1 + PHRASE_GAIN * phraseShare(phrases, texts[at] ?? '');
+    return byTerm.map((score) => score * gain);
+  });
   const passages = observations.map((observation, at) => {
     const byTerm = scores[entities.length + at] ?? [];
     return { observation, byTerm, keyword: sum(byTerm), cosine: cosines.get(observation.id) };

@@ -35,3 +35,9 @@ export function phrasesOf(query: string): string[] {
   const whole = query.trim().split(/\s+/).length <= SHORT_QUERY_WORDS ? [query.trim()] : [];
   return [...new Set([...quoted, ...symbols, ...whole].slice(0, 8).map(foldCase))];
 }
+
+export function phraseShare(phrases: readonly string[], text: string): number {
+  if (phrases.length === 0) return 0;
+  const folded = foldCase(text);
+  return phrases.filter((phrase) => folded.includes(phrase)).length / phrases.length;
+}

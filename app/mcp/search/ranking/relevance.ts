@@ -13,7 +13,7 @@ const CHANCE = { alone: -0.05, perTenfold: 0.06, most: 0.15 };
 const SHARED_WORD_CREDIT = 0.08;
 /** The share of the query's words that is enough by itself. Syllables and characters meet by chance more often. */
 const ENOUGH_WORDS = 0.5;
-const ENOUGH_SYLLABLES = 0.25;
+const ENOUGH_SYLLABLES = 0.3;
 
 export interface Match {
   cosine: number | undefined;
@@ -30,7 +30,7 @@ export function similarityFloor(embedder: Embedder, query: string, count: number
   return embedder.unrelatedBelow + (embedder.languages ? Math.min(0, chanceAmong(count)) : 0);
 }
 
-/** Names, numbers and symbols are not shared by chance, nor is an English word in a foreign question. */
+/** Names, numbers and symbols are seldom shared by chance, nor is any whole word of a Chinese question. */
 function distinctiveTerms(query: string, terms: readonly QueryTerm[]): boolean[] {
   const names = new Set(
     query
@@ -38,10 +38,10 @@ function distinctiveTerms(query: string, terms: readonly QueryTerm[]): boolean[]
       .match(/\p{Lu}[\p{L}\p{N}]*/gu)
       ?.map(foldCase),
   );
-  const isUnspaced = looksForeign(query) && /\p{sc=Han}/u.test(query);
-  return terms.map(
-    ({ source }) => names.has(source) || /[^\p{L}\p{M}']/u.test(source) || (isUnspaced && /^[a-z]+$/.test(source)),
-  );
+  const isChinese = looksForeign(query) && /\p{sc=Han}/u.test(query);
+  // A name whose accents had to be dropped to match may be another word.
+  const isName = ({ term, source }: QueryTerm) => names.has(source) && (term === source || /^[a-z]+$/.test(source));
+  return terms.map((term) => isChinese || isName(term) || /[^\p{L}\p{M}']/u.test(term.source));
 }
 
 /** Whether any of the matches found among `count` items is more than chance would give. */

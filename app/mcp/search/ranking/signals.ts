@@ -1,36 +1,35 @@
 // The evidence for each candidate memory, and its weighing.
 import type { Memory } from '../../../shared/records.ts';
 import { dateOf } from '../../memories/keys.ts';
-import { foldCase } from '../terms.ts';
 import { estimateTokens } from '../tokens.ts';
 import { sum } from './keywords.ts';
 import { nearness } from './periods.ts';
-import { phrasesOf, type Question } from './question.ts';
+import { phraseShare, phrasesOf, type Question } from './question.ts';
 import type { Match } from './relevance.ts';
 import { asksSomething, endsAsking, firstPerson, isTurn, labelWords, tellsWhen } from './turns.ts';
 
 /** The weighted sum of the signals is in log-odds. docs/recall.md says how the weights were chosen. */
 export const WEIGHTS = {
   /** The query's terms that it has, by their rarity. */
-  words: 1,
+  words: 0.8,
   /** The same, counting also the terms in the turns around it. */
-  wordsAround: 3.7,
+  wordsAround: 3.6,
   phrase: 1.5,
-  meaning: 4,
+  meaning: 4.5,
   /** The meaning of the question that it answers. */
-  meaningAsked: 3.4,
-  meaningAround: 2.3,
+  meaningAsked: 2.7,
+  meaningAround: 2,
   meaningOfSession: 4.5,
   period: 4.5,
-  speaker: 1,
+  speaker: 1.3,
   /** It names something that the graph or the facts tie to the question. */
   linked: 1,
   // Some turns tell more than others, whatever the question.
-  substance: 0.8,
-  firstPerson: 0.7,
+  substance: 0.6,
+  firstPerson: 0.8,
   tellsWhen: 0.7,
-  opensSession: 0.5,
-  endsAsking: -0.5,
+  opensSession: 0.6,
+  endsAsking: -0.7,
   importance: 0.6,
   recency: 0.1,
 };
@@ -114,7 +113,7 @@ export function signalsOf(
       sessionMeanings.set(memory.session, Math.max(meaning, sessionMeanings.get(memory.session) ?? 0));
   }
   const phrases = phrasesOf(question.text);
-  const newest = Math.max(...candidates.map(({ memory }) => dateOf(memory)));
+  const newest = candidates.reduce((latest, { memory }) => Math.max(latest, dateOf(memory)), -Infinity);
 
   return [...own].map(([candidate, { tokens, shares, meaning }]) => {
     const { memory, before } = candidate;
@@ -122,12 +121,11 @@ export function signalsOf(
     const around = [...shares];
     for (const [offset, reach] of REACH)
       at(offset)?.shares.forEach((share, term) => (around[term] = Math.max(around[term] ?? 0, reach * share)));
-    const text = phrases.length > 0 ? foldCase(memory.content) : '';
     const label = question.speakers.length > 0 ? labelWords(memory.content) : [];
     const signals = {
       words: worthOf(shares) * scale,
       wordsAround: worthOf(around) * scale,
-      phrase: phrases.filter((phrase) => text.includes(phrase)).length / (phrases.length || 1),
+      phrase: phraseShare(phrases, memory.content),
       meaning,
       meaningAsked: before && asksSomething(before.memory.content) ? (at(-1)?.meaning ?? 0) : 0,
       meaningAround: isTurn(memory) ? ((at(-2)?.meaning ?? 0) + (at(1)?.meaning ?? 0)) / 2 : meaning,
