@@ -1,0 +1,98 @@
+// Tries the settings for a server or an embedding provider before they are saved.
+import { loadConfig, type Config, type ConfigSource } from '../../mcp/config/config.ts';
+import { within } from '../../mcp/deadline.ts';
+import { createEmbedder } from '../../mcp/embeddings/index.ts';
+import { modelStatus } from '../../mcp/embeddings/downloads.ts';
+import type { Log } from '../../mcp/log.ts';
+import { openStores } from '../../mcp/open.ts';
+import type { Stores } from '../../mcp/services.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { Trial } from '../../shared/operations/health.ts';
+import type { Secrets, Settings } from '../../shared/settings.ts';
+import { probeEmbedder } from './checks/embedding.ts';
+
+const PATIENCE_MS = 15_000;
+const EMBEDDED = { graph: 'sqlite', memories: 'sqlite', vectors: 'sqlite', managed: false } as const;
+
+/** With the scheme, so that a secret saved for an encrypted connection is never sent in the clear. */
+function originOf(address: string): string {
+  if (!URL.canParse(address)) return address;
+  const { protocol, host } = new URL(address);
+  return `${protocol}//${host.toLowerCase()}`;
+}
+
+async function withStores(config: Config, log: Log, storage: object, ask: (stores: Stores) => Promise<unknown>) {
+  const settings = { ...config.settings, storage: { ...EMBEDDED, ...storage } };
+  const stores = openStores({ ...config, settings }, log);
+  await ask(stores).finally(() => stores.close());
+}
+
+interface Target {
+  secret: keyof Secrets;
+  addressOf(settings: Settings): string;
+  /** Says what works, or throws. */
+  probe(config: Config, log: Log): Promise<string>;
+}
+
+const TARGETS: Record<Trial['target'], Target> = {
+  neo4j: {
+    secret: 'neo4jPassword',
+    addressOf: ({ neo4j }) => originOf(neo4j.uri),
+    async probe(config, log) {
+      await withStores(config, log, { graph: 'neo4j' }, ({ graph }) => graph.gate());
+      return 'Neo4j answers.';
+    },
+  },
+  postgres: {
+    secret: 'postgresPassword',
+    addressOf: ({ postgres: { host, port, tls } }) => `${host.toLowerCase()} ${port} ${tls}`,
+    async probe(config, log) {
+      await withStores(config, log, { memories: 'postgres' }, ({ memories }) => memories.gate());
+      return 'Postgres answers.';
+    },
+  },
+  qdrant: {
+    secret: 'qdrantApiKey',
+    addressOf: ({ qdrant }) => originOf(qdrant.url),
+    async probe(config, log) {
+      await withStores(config, log, { vectors: 'qdrant' }, ({ memoryVectors }) => memoryVectors.describe('test'));
+      return 'Qdrant answers.';
+    },
+  },
+  embedding: {
+    secret: 'openaiApiKey',
+    addressOf: ({ embedding }) => originOf(embedding.openaiBaseUrl),
+    async probe(config, log) {
+      const { home, settings } = config;
+      if (modelStatus({ home, settings: { ...settings, rerank: false } }).state !== 'ready') {
+        throw new Error('That model is not on this computer yet. Save the setting, and it is downloaded.');
+      }
+      const embedder = createEmbedder(config, log);
+      return `It answers, with ${await probeEmbedder(embedder).finally(() => embedder.close())} dimensions.`;
+    },
+  },
+};
+
+/** The saved secret, unless `settings` name another address than the one that it was saved for. */
+export function savedSecretFor(saved: Config, target: Trial['target'], settings: Settings): string | undefined {
+  const rules = TARGETS[target];
+  return rules.addressOf(settings) === rules.addressOf(saved.settings) ? saved.secrets[rules.secret] : undefined;
+}
+
+export async function trySettings(source: ConfigSource, trial: Trial, log: Log) {
+  const saved = loadConfig(source);
+  const target = TARGETS[trial.target];
+  const settings = { ...saved.settings, [trial.target]: trial.settings };
+  const secret = trial.secret || savedSecretFor(saved, trial.target, settings);
+  try {
+    const probing = target.probe({ ...saved, settings, secrets: { [target.secret]: secret } }, log);
+    const detail = await within(PATIENCE_MS, probing, () => {
+      throw new Error('It did not answer in time.');
+    });
+    return { works: true, detail };
+  } catch (error) {
+    const wasWithheld = !secret && saved.secrets[target.secret];
+    const note = wasWithheld ? ' The saved password or key was not sent, as it is for another address.' : '';
+    return { works: false, detail: messageOf(error) + note };
+  }
+}
