@@ -81,20 +81,17 @@ jobs:
     name: Server suite on the Compose images
     runs-on: ubuntu-24.04
     timeout-minutes: 30
-    env:
-      STACK_HOME: ${{ github.workspace }}/.cache/stack-home
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/setup
-      - run: npm run build
-      - run: KEEPSAKE_HOME="$STACK_HOME" node dist/keepsake.js stack up
-      - name: Run the contract and tool tests on Neo4j, Postgres and Qdrant
-        run: |
-          KEEPSAKE_TEST_BACKEND=$(jq --compact-output --slurpfile secrets "$STACK_HOME/secrets.json" '{
-            settings: {neo4j, postgres, qdrant, storage: {graph: "neo4j", memories: "postgres", vectors: "qdrant"}},
-            secrets: $secrets[0]
-          }' "$STACK_HOME/settings.json")
-          export KEEPSAKE_TEST_BACKEND
-          npx vitest run --no-file-parallelism tests/contract tests/tools
-      - run: KEEPSAKE_HOME="$STACK_HOME" node dist/keepsake.js stack logs
+      - run: cp .env.example .env && docker compose up --detach --wait
+      - run: npm run test:servers
+        env:
+          # The example passwords, on containers that only this job can reach.
+          KEEPSAKE_TEST_NEO4J_URI: bolt://127.0.0.1:7687
+          KEEPSAKE_TEST_NEO4J_PASSWORD: change-this-neo4j-password
+          KEEPSAKE_TEST_POSTGRES_URL: postgres://keepsake:change-this-postgres-password@127.0.0.1:55432/keepsake
+          QDRANT_URL: http://127.0.0.1:6333
+          QDRANT_API_KEY: change-this-qdrant-key
+      - run: docker compose logs --tail 200
         if: failure()

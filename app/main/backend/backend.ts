@@ -34,7 +34,7 @@ async function run(name: OperationName, input: unknown, context: Context): Promi
 
 /** The one dispatcher behind both transports. `call` never rejects: a failure is a reply. */
 export function createBackend(source: ConfigSource, installation: Installation, host: Host): Backend {
-  const log = createLog(source.launch);
+  const log = createLog(source.launch, source.home);
   const keepsake = openKeepsake(source, log);
   const stopBackgroundWork = startBackgroundWork(keepsake, log);
   const files = createChosenFiles();
