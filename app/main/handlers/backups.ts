@@ -1,11 +1,27 @@
-import { createBackup } from '../../mcp/backups/create.ts';
-import { listBackups } from '../../mcp/backups/kept.ts';
-import { KeepsakeError } from '../../shared/errors.ts';
-import type { backupOperations } from '../../shared/operations/backups.ts';
-import type { HandlersOf } from './context.ts';
+import { createBackup, deleteBackup } from '../../mcp/backups/create.ts';
+import { keptFile, listBackups } from '../../mcp/backups/kept.ts';
+import { moveStorage } from '../../mcp/backups/move.ts';
+import { previewPurge, purge } from '../../mcp/backups/purge/index.ts';
+import { previewReset, resetData } from '../../mcp/backups/reset.ts';
+import { previewRestore, restoreBackup } from '../../mcp/backups/restore.ts';
+import type { Progress } from '../../mcp/backups/dataset.ts';
+import type { BackupChoice, backupOperations } from '../../shared/operations/backups.ts';
+import type { Context, HandlersOf } from './context.ts';
 
-function unbuilt(): never {
-  throw new KeepsakeError('INTERNAL', 'This is not built yet.');
+const PROGRESS_EVERY_MS = 100;
+
+const pathOf = (choice: BackupChoice, { keepsake, files }: Context) =>
+  'file' in choice ? files.pathOf(choice.file) : keptFile(keepsake.source.home, choice.name);
+
+/** Each report is an event for every screen, and the work makes one for each batch of rows. */
+function paced({ progress }: Context): Progress {
+  let last = { label: '', at: 0 };
+  return (label, done, total) => {
+    const at = performance.now();
+    if (label === last.label && at - last.at < PROGRESS_EVERY_MS) return;
+    last = { label, at };
+    progress(label, done, total);
+  };
 }
 
 export const backupHandlers: HandlersOf<typeof backupOperations> = {
@@ -13,14 +29,18 @@ export const backupHandlers: HandlersOf<typeof backupOperations> = {
     folder: source.home.backups,
     backups: await listBackups(source.home),
   }),
-  'backups.create': ({ file }, { keepsake, files, progress }) =>
-    createBackup(keepsake, { reason: 'manual', file: file && files.pathOf(file), progress }),
-  'backups.delete': unbuilt,
-  'restore.preview': unbuilt,
-  'restore.run': unbuilt,
-  'reset.preview': unbuilt,
-  'reset.run': unbuilt,
-  'purge.preview': unbuilt,
-  'purge.run': unbuilt,
-  'storage.move': unbuilt,
+  'backups.create': ({ file }, context) =>
+    createBackup(context.keepsake, {
+      reason: 'manual',
+      file: file && context.files.pathOf(file),
+      progress: paced(context),
+    }),
+  'backups.delete': ({ name }, { keepsake }) => deleteBackup(keepsake, name).then(() => null),
+  'restore.preview': (choice, context) => previewRestore(context.keepsake, pathOf(choice, context), paced(context)),
+  'restore.run': (choice, context) => restoreBackup(context.keepsake, pathOf(choice, context), paced(context)),
+  'reset.preview': ({ workspace }, { keepsake }) => previewReset(keepsake, workspace),
+  'reset.run': ({ workspace }, context) => resetData(context.keepsake, workspace, paced(context)),
+  'purge.preview': (target, context) => previewPurge(context.keepsake, target, paced(context)),
+  'purge.run': (target, context) => purge(context.keepsake, target, paced(context)),
+  'storage.move': (request, context) => moveStorage(context.keepsake, request, paced(context)),
 };

@@ -30,6 +30,7 @@ export type BackupInfo = z.infer<typeof backupInfo>;
 const file = chosenFile.pick({ id: true });
 /** One that Keepsake keeps, or a file that the person chose. */
 const backupChoice = z.union([z.object({ name: z.string() }), z.object({ file })]);
+export type BackupChoice = z.infer<typeof backupChoice>;
 
 const difference = z.object({ added: count, removed: count, changed: count });
 const restorePreview = z.object({

@@ -1,3 +1,171 @@
-import type { Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
+import type { ConfigSource } from '../../../mcp/config/config.ts';
+import type { Keepsake } from '../../../mcp/open.ts';
+import type { MoveRequest, PurgeTarget } from '../../../shared/operations/backups.ts';
+import { DEFAULT_WORKSPACE } from '../../../shared/limits.ts';
+import * as reports from '../backup-reports.ts';
+import { jsonOption, printResult, withProgress, type JsonFlag, type ShowProgress } from '../output.ts';
+import { sourceOf } from '../source.ts';
 
-export function registerBackups(_program: Command): void {}
+interface Confirmed extends JsonFlag {
+  yes?: boolean;
+  workspace?: string;
+}
+
+const DESTINATIONS = ['embedded', 'stack', 'servers'] as const;
+
+/** A variable that expanded to nothing must not widen a reset to everything. */
+function filled(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It is blank.');
+  return value;
+}
+
+async function perform<T>(source: ConfigSource, work: (keepsake: Keepsake, show: ShowProgress) => Promise<T>) {
+  const [{ openKeepsake }, { createLog }] = await Promise.all([
+    import('../../../mcp/open.ts'),
+    import('../../../mcp/log.ts'),
+  ]);
+  const keepsake = openKeepsake(source, createLog(source.launch));
+  try {
+    return await withProgress((show) => work(keepsake, show));
+  } finally {
+    await keepsake.close();
+  }
+}
+
+/** Exits as wrong usage, so that a script cannot take a preview for the deed. */
+const askForYes = (command: Command) =>
+  command.showHelpAfterError(false).error('Nothing was changed. Add --yes to go ahead.');
+
+async function backup(file: string | undefined, flags: JsonFlag & { list?: boolean }, command: Command) {
+  const source = await sourceOf(command);
+  if (flags.list) {
+    if (file !== undefined) command.error('error: --list takes no file');
+    const { listBackups } = await import('../../../mcp/backups/kept.ts');
+    return printResult(flags, await listBackups(source.home), reports.describeBackups);
+  }
+  const { createBackup } = await import('../../../mcp/backups/create.ts');
+  const made = await perform(source, (keepsake, progress) =>
+    createBackup(keepsake, { reason: 'manual', file, progress }),
+  );
+  printResult(flags, made, reports.describeBackup);
+}
+
+async function restore(given: string, flags: Confirmed, command: Command) {
+  const source = await sourceOf(command);
+  const { previewRestore, restoreBackup } = await import('../../../mcp/backups/restore.ts');
+  const kept = join(source.home.backups, given);
+  const file = !existsSync(given) && basename(given) === given && existsSync(kept) ? kept : given;
+  if (!flags.yes) {
+    const preview = await perform(source, (keepsake, show) => previewRestore(keepsake, file, show));
+    printResult(flags, preview, reports.describeRestorePreview);
+    askForYes(command);
+  }
+  const outcome = await perform(source, (keepsake, show) => restoreBackup(keepsake, file, show));
+  printResult(flags, outcome, reports.describeOutcome('Restored'));
+}
+
+async function reset(flags: Confirmed, command: Command) {
+  const source = await sourceOf(command);
+  const { previewReset, resetData } = await import('../../../mcp/backups/reset.ts');
+  const workspace = flags.workspace ?? source.launch.workspace;
+  if (!flags.yes) {
+    printResult(
+      flags,
+      await perform(source, (keepsake) => previewReset(keepsake, workspace)),
+      reports.describeResetPreview,
+    );
+    askForYes(command);
+  }
+  const outcome = await perform(source, (keepsake, show) => resetData(keepsake, workspace, show));
+  printResult(flags, outcome, reports.describeOutcome('Cleared'));
+}
+
+interface PurgeFlags extends Confirmed {
+  text?: string;
+  memory?: string[];
+  entity?: string;
+}
+
+function purgeTargetOf({ text, memory, entity, workspace }: PurgeFlags, source: ConfigSource): PurgeTarget | undefined {
+  if (text !== undefined) return { kind: 'text', text };
+  if (memory) return { kind: 'memories', ids: memory };
+  if (entity === undefined) return undefined;
+  return { kind: 'entity', name: entity, workspace: workspace ?? source.launch.workspace ?? DEFAULT_WORKSPACE };
+}
+
+async function purge(flags: PurgeFlags, command: Command) {
+  const source = await sourceOf(command);
+  const target = purgeTargetOf(flags, source) ?? command.error('error: give one of --text, --memory and --entity');
+  const purging = await import('../../../mcp/backups/purge/index.ts');
+  const run = flags.yes ? purging.purge : purging.previewPurge;
+  const receipt = await perform(source, (keepsake, show) => run(keepsake, target, show));
+  printResult(flags, receipt, reports.describePurge(flags.yes === true));
+  if (!flags.yes) askForYes(command);
+}
+
+async function moveRequestFor(
+  to: (typeof DESTINATIONS)[number],
+  source: ConfigSource,
+  command: Command,
+): Promise<MoveRequest> {
+  if (to === 'embedded') return { settings: { storage: { graph: 'sqlite', memories: 'sqlite', vectors: 'sqlite' } } };
+  if (to === 'stack') return (await import('../../stack/target.ts')).stackTarget(source.home);
+  const {
+    settings: { storage = {}, neo4j, postgres, qdrant },
+    secrets,
+  } = source.launch.overrides;
+  if (!Object.values(storage).some(Boolean))
+    command.error('error: name the servers with --from-env [FILE], in NEO4J_URI, PGHOST or QDRANT_URL');
+  return { settings: { storage, neo4j, postgres, qdrant }, secrets: { ...secrets, openaiApiKey: undefined } };
+}
+
+async function move(to: (typeof DESTINATIONS)[number], flags: JsonFlag & { replace?: boolean }, command: Command) {
+  const source = await sourceOf(command);
+  const request = { ...(await moveRequestFor(to, source, command)), replace: flags.replace };
+  const { moveStorage } = await import('../../../mcp/backups/move.ts');
+  // For a move to servers the environment names the destination, and the saved settings the source.
+  const launch = to === 'servers' ? { ...source.launch, overrides: { settings: {}, secrets: {} } } : source.launch;
+  const outcome = await perform({ ...source, launch }, (keepsake, show) => moveStorage(keepsake, request, show));
+  printResult(flags, outcome, reports.describeOutcome('Moved'));
+}
+
+export function registerBackups(program: Command): void {
+  const command = (name: string, description: string) =>
+    program.command(name).description(description).addOption(jsonOption());
+  const yesOption = () => new Option('--yes', 'go ahead; without it, only show what would change');
+
+  command('backup', 'save everything to one zip, and verify it')
+    .argument('[file]', 'where to save it (default: among the backups that Keepsake keeps)', filled)
+    .option('--list', 'list the backups that Keepsake keeps')
+    .action(backup);
+  command('restore', "replace all data with a backup's")
+    .argument('<file>', 'a backup file, or the name of one that Keepsake keeps', filled)
+    .addOption(yesOption())
+    .action(restore);
+  command('reset', 'clear everything or one workspace, after a backup')
+    .option('--workspace <name>', 'clear only this workspace', filled)
+    .addOption(yesOption())
+    .action(reset);
+  command('purge', 'erase something for good, from history and kept backups too')
+    .addOption(
+      new Option('--text <text>', 'a piece of text, in every workspace')
+        .argParser(filled)
+        .conflicts(['memory', 'entity', 'workspace']),
+    )
+    .addOption(new Option('--memory <ids...>', 'one or more memories').conflicts(['entity', 'workspace']))
+    .option('--entity <name>', 'an entity, with its observations and relations', filled)
+    .option('--workspace <name>', "the entity's workspace", filled)
+    .addOption(yesOption())
+    .action(purge);
+  command('move', 'copy the data to other stores, verify it, and switch to them')
+    .addArgument(
+      new Argument('<to>', 'the embedded store, the Docker stack, or the servers that --from-env names').choices(
+        DESTINATIONS,
+      ),
+    )
+    .option('--replace', 'write over Keepsake data that the servers hold, after backing it up')
+    .action(move);
+}
