@@ -1,3 +1,6 @@
+import { setImmediate as finalisersRun } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { DatabaseSync } from '@photostructure/sqlite';
 
 export type Parameter = string | number | null | Uint8Array;
@@ -6,6 +9,16 @@ type Statement = ReturnType<InstanceType<typeof DatabaseSync>['prepare']>;
 /** A list travels as one JSON parameter, so a statement's text never depends on its length. */
 export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 export const list = (values: readonly unknown[]): string => JSON.stringify(values);
+
+/**
+ * The driver cannot finalise a statement, so a closed connection keeps its files open until its statements are
+ * collected. Until then the log is not folded in, and Windows refuses to move the file.
+ */
+export async function releaseClosedFiles(): Promise<void> {
+  setFlagsFromString('--expose-gc');
+  (runInNewContext('globalThis.gc') as (() => void) | undefined)?.();
+  await finalisersRun();
+}
 
 /** One open database, with its statements prepared once. */
 export class Connection {
@@ -63,8 +76,8 @@ export class Connection {
   }
 
   close(): void {
-    // The driver keeps a connection, and so its locks, until its statements have been garbage-collected.
     this.rollBack();
+    this.statements.clear();
     this.database.close();
   }
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeepsakeError } from '../../../shared/errors.ts';
 import type { Home } from '../../config/home.ts';
-import type { Connection } from './connection.ts';
+import { releaseClosedFiles, type Connection } from './connection.ts';
 import { explainSqliteError, isBusy, needsReopening } from './errors.ts';
 import { checkVersion, connect, type Schema } from './migrate.ts';
 
@@ -77,14 +77,16 @@ export class Database {
     return this.writers.run(() =>
       this.turns.run(async () => {
         this.isClosed = true;
-        this.disconnect();
+        await this.disconnect();
       }),
     );
   }
 
-  private disconnect(): void {
-    this.db?.close();
+  private async disconnect(): Promise<void> {
+    if (!this.db) return;
+    this.db.close();
     this.db = undefined;
+    await releaseClosedFiles();
   }
 
   private open(): Connection {
@@ -103,7 +105,7 @@ export class Database {
         return result;
       } catch (error) {
         db.rollBack();
-        if (needsReopening(error)) this.disconnect();
+        if (needsReopening(error)) await this.disconnect();
         throw error;
       }
     });

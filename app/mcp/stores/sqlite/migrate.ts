@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, linkSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { errnoOf, makePrivateFolder, type Home } from '../../config/home.ts';
 import { newerSchemaError } from '../store.ts';
@@ -83,6 +83,8 @@ export function connect(home: Home, file: string, schema: Schema): Connection {
   if (!existsSync(file)) create(file, schema);
   // SQLite would take an emptied file for a new one, and delete its write-ahead log.
   if (statSync(file).size === 0) throw damagedError(file);
+  // SQLite would open it read-only, and stay so after the cause is mended.
+  accessSync(file, constants.W_OK);
   const db = new Connection(file);
   try {
     db.exec(`
