@@ -24,7 +24,6 @@ export interface RecallInput {
   since?: number;
   until?: number;
   asOf?: number;
-  offset?: number;
   limit: number;
 }
 
@@ -75,7 +74,7 @@ export function withoutGraph(error: unknown): { entities: never[]; warnings: War
 
 /** One search over both kinds of memory. Without a query, it lists the newest memories. */
 export async function recall(services: Services, { workspace }: Caller, input: RecallInput): Promise<Warned<Recalled>> {
-  const { project, session, kinds, since, until, asOf, offset = 0, limit } = input;
+  const { project, session, kinds, since, until, asOf, limit } = input;
   const labels = labelsOf(input);
   const filter = {
     ...liveMemories(workspace, asOf ?? Date.now()),
@@ -89,7 +88,7 @@ export async function recall(services: Services, { workspace }: Caller, input: R
   };
 
   if (!input.query?.trim()) {
-    const newest = await services.memories.read((reader) => reader.list(filter, { offset, limit: limit + 1 }));
+    const newest = await services.memories.read((reader) => reader.list(filter, { offset: 0, limit: limit + 1 }));
     const memories = newest.slice(0, limit).map((memory) => ({ memory, score: 0 }));
     const warnings = await pendingWarnings(services.memoryIndexer, workspace);
     return { memories, entities: [], hasMore: newest.length > limit, belowFloor: 0, filter, warnings };
@@ -97,14 +96,14 @@ export async function recall(services: Services, { workspace }: Caller, input: R
 
   const query = new SemanticQuery(services.embedder, workspace, input.query);
   // Entities have no kind, and the graph's past is for get_graph_at_time to tell.
-  const wantsEntities = offset === 0 && asOf === undefined && !kinds?.length;
+  const wantsEntities = asOf === undefined && !kinds?.length;
   const [{ ranked, belowFloor }, { entities, warnings }] = await Promise.all([
-    rankMemories(services, query, filter, offset + limit),
+    rankMemories(services, query, filter, limit),
     wantsEntities
       ? matchingEntities(services, workspace, query, { labels, since, until }).catch(withoutGraph)
       : { entities: [], warnings: [] },
   ]);
-  const memories = ranked.slice(offset, offset + limit);
-  const hasMore = ranked.length > offset + limit;
+  const memories = ranked.slice(0, limit);
+  const hasMore = ranked.length > limit;
   return { memories, entities, hasMore, belowFloor, filter, warnings: [...query.warnings, ...warnings] };
 }

@@ -14,7 +14,7 @@ export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
 
 const VAGUE = `anything ago best get go going good got happen happened know known let like make made many mention mentioned need
 often please recall remember remind said say something talk talked tell thing things think told use used want way went
-làm thế sao như ai bao khi cách rồi 如何 多少 多久 应该 可以 需要 时候 为什 怎样 哪些 一个 一下 没有 最近 以后 知道 记得 告诉`;
+làm thế sao như ai bao khi cách rồi 如何 多少 多久 应该 可以 需要 时候 为什 怎样 哪些 一个 一下 没有 最近 以后 知道 记得 告诉 发生`;
 const VAGUE_WORDS = new Set(VAGUE.split(/\s+/));
 
 /** Whether a word is so general that sharing only it does not make a text relevant. */

@@ -15,8 +15,10 @@ const NEXT_TO = [-2, -1, 1];
 function asksOnlyWhen({ text, terms, periods, speakers }: Question): boolean {
   const times = periods.map((period) => foldCase(period.text));
   const isBareDate = times.includes(foldCase(text).trim());
+  const isOfTime = (part: string) => times.some((time) => time.includes(part));
+  // A pair of Chinese characters may straddle the end of the date.
   const isSpent = (word: string) =>
-    isVagueWord(word) || speakers.includes(word) || times.some((time) => time.includes(word));
+    isVagueWord(word) || speakers.includes(word) || isOfTime(word) || word.match(/\p{sc=Han}/gu)?.some(isOfTime);
   return times.length > 0 && !isBareDate && terms.every(({ source, isTelling }) => !isTelling || isSpent(source));
 }
 
@@ -24,7 +26,13 @@ function asksOnlyWhen({ text, terms, periods, speakers }: Question): boolean {
 export function admitted(embedder: Embedder, question: Question, ranked: Scored[], count: number): Scored[] {
   const { text, terms, periods, speakers } = question;
   const isByDate = asksOnlyWhen(question);
-  const isAsked = isByDate || speakers.length > 0 || isAnswerable(embedder, { query: text, terms, count }, ranked);
+  const isTagged = ({ memory }: Candidate) =>
+    memory.tags.some((tag) => terms.some(({ source }) => source === foldCase(tag)));
+  const isAsked =
+    isByDate ||
+    speakers.length > 0 ||
+    ranked.some(isTagged) ||
+    isAnswerable(embedder, { query: text, terms, count }, ranked);
   if (!isAsked) return [];
 
   const floor = similarityFloor(embedder, text, count);

@@ -14,6 +14,7 @@ const HINTS = {
   vi: /hôm|ngày|tuần|tháng|năm/i,
 };
 const YEAR = /(?<![\w.-])(19|20)\d\d(?![\w-])/;
+/** The Chinese parser does not know these words. */
 const LAST_WEEK = /上(?:个星期|星期|周)(?![一二三四五六日天])/;
 const WEEK = /week|tuần/i;
 const UP_TO_NOW = /^(the )?(past|last) \S+ \S+s$|^past /i;
@@ -66,8 +67,9 @@ async function parse(query: string, now: number): Promise<ParsedResult[]> {
 
 export async function periodsIn(question: string, now: number): Promise<Period[]> {
   const query = question.slice(0, MOST_CHARACTERS);
-  // The Chinese parser knows no "last week".
-  const results = await parse(query.replace(LAST_WEEK, ' last week '), now);
+  const [lastWeek] = LAST_WEEK.exec(query) ?? [];
+  if (lastWeek) return (await periodsIn('last week', now)).map((period) => ({ ...period, text: lastWeek }));
+  const results = await parse(query, now);
   const [yearText] = YEAR.exec(query) ?? [];
   const year = yearText ? Number(yearText) : undefined;
   // In "the last week of August", "last week" is not counted from today.

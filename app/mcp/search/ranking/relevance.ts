@@ -5,8 +5,8 @@ import { sum } from './keywords.ts';
 import { canRead, looksForeign } from './language.ts';
 import type { QueryTerm } from './query-terms.ts';
 
-/** In a language that the model can't read, only nearly the same text is alike. */
-const UNREAD_FLOOR = 0.8;
+/** In a language that the model can't read, no cosine is proof: its unknown characters are all one to it. */
+const UNREAD_FLOOR = Infinity;
 /** The nearest of many unrelated texts is nearer than the nearest of a few. These are added to the model's floor. */
 const CHANCE = { alone: -0.05, perTenfold: 0.06, most: 0.15 };
 /** How much less near a text need be when it also shares a word. */
@@ -55,13 +55,14 @@ export function isAnswerable(
   const { query, terms, count } = search;
   const isRead = canRead(embedder, query);
   const near = isRead ? embedder.unrelatedBelow + chanceAmong(count) : UNREAD_FLOOR;
+  const nearWithWord = Math.max(embedder.unrelatedBelow + CHANCE.alone, near - SHARED_WORD_CREDIT);
   const distinctive = distinctiveTerms(query, terms);
   const telling = terms.flatMap(({ isTelling }, at) => (isTelling ? [at] : []));
   const enough = telling.length * (looksForeign(query) ? ENOUGH_SYLLABLES : ENOUGH_WORDS);
   return matches.some(({ cosine, has }) => {
     const shared = sum(telling.map((at) => Number(has[at])));
     if (shared === 0) return cosine !== undefined && cosine >= near;
-    if (cosine === undefined || cosine >= near - SHARED_WORD_CREDIT) return true;
+    if (cosine === undefined || cosine >= nearWithWord) return true;
     return shared >= enough || telling.some((at) => has[at] && distinctive[at]);
   });
 }
