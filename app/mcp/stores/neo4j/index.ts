@@ -1,9 +1,20 @@
-import { KeepsakeError } from '../../../shared/errors.ts';
 import type { Config } from '../../config/config.ts';
+import type { GraphStore } from '../../graph/graph-store.ts';
 import type { Log } from '../../log.ts';
 import type { VectorIndex } from '../../search/vector-index.ts';
-import type { GraphStore } from '../../graph/graph-store.ts';
+import { Database } from './database.ts';
+import { neo4jGraphStore } from './graph/store.ts';
+import { neo4jVectorIndex } from './vectors/index.ts';
 
-export function openNeo4j(_config: Config, _log: Log): { graph: GraphStore; graphVectors: VectorIndex } {
-  throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', 'Neo4j is not supported by this build.');
+/** Neither connects nor loads the driver until first used. Each of the two can be closed alone. */
+export function openNeo4j({ settings, secrets }: Config, log: Log): { graph: GraphStore; graphVectors: VectorIndex } {
+  const database = new Database({ ...settings.neo4j, password: secrets.neo4jPassword }, { settings, log });
+  const users = new Set(['graph', 'vectors']);
+  const closing = (user: string) => async () => {
+    if (users.delete(user) && users.size === 0) await database.connection.close();
+  };
+  return {
+    graph: { ...neo4jGraphStore(database), close: closing('graph') },
+    graphVectors: { ...neo4jVectorIndex(database, settings.neo4j, log), close: closing('vectors') },
+  };
 }
