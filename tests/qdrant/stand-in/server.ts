@@ -24,12 +24,12 @@ const OPERATIONS: Record<string, (collection: StandInCollection, body: any) => u
 
 export type QdrantStandIn = Awaited<ReturnType<typeof startQdrant>>;
 
-export async function startQdrant(version: Version = '1.19.0') {
+/** With an empty key, it asks for none. */
+export async function startQdrant(version: Version = '1.19.0', { apiKey = randomBytes(12).toString('hex') } = {}) {
   const spec = hasOpenApi() ? openApi(version) : undefined;
   for (const [method, rest] of ['put ', ...Object.keys(OPERATIONS)].map((operation) => operation.split(' '))) {
     spec?.prepare(method!, COLLECTION + rest);
   }
-  const apiKey = randomBytes(12).toString('hex');
   const collections = new Map<string, StandInCollection>();
   /** Traffic that the OpenAPI file does not allow. */
   const violations: string[] = [];
@@ -75,7 +75,7 @@ export async function startQdrant(version: Version = '1.19.0') {
     // The 1.9.3 file wraps this reply in `result`, which the server does not.
     if (pathname === '/') return [200, { title: 'qdrant - vector search engine', version }];
     if (pathname === '/readyz') return [200, 'all shards are ready'];
-    if (request.headers['api-key'] !== apiKey) return [version === '1.9.3' ? 403 : 401, 'Invalid api-key'];
+    if (apiKey && request.headers['api-key'] !== apiKey) return [version === '1.9.3' ? 403 : 401, 'Invalid api-key'];
     if (sent.length > LARGEST_BODY) return [400, { status: { error: 'Payload is too large' } }];
     const path = pathname.replace(/^\/collections\/[^/]+/, COLLECTION);
     const exchange = { method, path, query, body: sent ? JSON.parse(sent) : undefined };

@@ -12,8 +12,9 @@ const AFTER_EVERY_CHARACTER = '\u{10FFFF}';
 const matchesOf = (space: string, condition: string) =>
   `(SELECT count(*) FROM (SELECT FROM postings WHERE space = ${space} AND ${condition} LIMIT ${COMMON}) some_postings)`;
 
-const rarestOf = (space: string, terms: string) =>
-  `(SELECT one FROM unnest(${terms}) one ORDER BY ${matchesOf(space, 'term = one')} LIMIT 1)`;
+const rarestOf = (space: string, terms: string) => `(
+  SELECT CASE cardinality(${terms}) WHEN 1 THEN (${terms})[1]
+  ELSE (SELECT one FROM unnest(${terms}) one ORDER BY ${matchesOf(space, 'term = one')} LIMIT 1) END)`;
 
 /** The memories at these places in the keyword index that pass the condition, in the same order. */
 const memoriesAt = (postings: string, condition: string) =>
@@ -66,8 +67,7 @@ export function searches(session: Session): Pick<MemoryReader, 'list' | 'ids' | 
       const given = new Parameters();
       const space = given.number(spaceOf(filter.workspace));
       const wanted = given.texts(groups.map((group) => [...group, ...demandedTerms(filter)].join(' ')));
-      const leading = `CASE cardinality(g.terms) WHEN 1 THEN g.terms[1] ELSE ${rarestOf(space, 'g.terms')} END`;
-      const recentFirst = `SELECT seq FROM postings WHERE space = ${space} AND term = (SELECT ${leading}) ORDER BY seq DESC`;
+      const recentFirst = `SELECT seq FROM postings WHERE space = ${space} AND term = ${rarestOf(space, 'g.terms')} ORDER BY seq DESC`;
       const condition = `(cardinality(g.terms) = 1 OR t.terms @> g.terms) AND ${given.passes(filter)}`;
       const found = await session.rows<{ ids: string[] }>(
         `SELECT to_json(ARRAY(SELECT t.id FROM ${memoriesAt(recentFirst, condition)} LIMIT ${given.number(limit)})) AS ids
