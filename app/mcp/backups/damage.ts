@@ -13,8 +13,8 @@ import { embeddedFile, isEmbedded } from './places.ts';
 /** Marks the damaged databases that are set aside in the backups folder. */
 export const DAMAGED_PREFIX = 'damaged-';
 
-/** SQLITE_CORRUPT and SQLITE_NOTADB. */
-const DAMAGE_CODES = [11, 26];
+/** Told by its words, since the driver gives no code with an error that arises while rows are fetched. */
+const DAMAGE = /malformed|not a database|corrupt/i;
 
 function isDamaged(file: string): boolean {
   const size = statSync(file, { throwIfNoEntry: false })?.size;
@@ -24,7 +24,7 @@ function isDamaged(file: string): boolean {
     db = new Connection(file);
     return db.number('PRAGMA user_version') <= 0 || db.column<string>('PRAGMA quick_check(1)')[0] !== 'ok';
   } catch (error) {
-    return DAMAGE_CODES.includes(((error as { errcode?: number }).errcode ?? 0) & 0xff);
+    return DAMAGE.test(messageOf(error));
   } finally {
     db?.close();
   }
@@ -46,7 +46,8 @@ function setAside(home: Home, file: string): string {
   } catch (error) {
     throw new KeepsakeError(
       'DEPENDENCY_UNAVAILABLE',
-      `Cannot set the damaged ${file} aside (${messageOf(error)}). Quit your AI clients and try again.`,
+      `Cannot set the damaged ${file} aside (${messageOf(error)}). ` +
+        'Quit Keepsake and your AI clients, move the file away yourself, and try again.',
       { cause: error },
     );
   }

@@ -1,0 +1,128 @@
+// Time and peak memory of backup, restore and import, at a tenth of the size and at the whole, through the command.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { Command } from 'commander';
+import { createEntities } from '../app/mcp/graph/entities.ts';
+import { batchesOf } from '../app/mcp/lists.ts';
+import { changeMemories } from '../app/mcp/memories/edit.ts';
+import { addMemory } from '../app/mcp/memories/remember.ts';
+import { DEFAULT_WORKSPACE } from '../app/shared/limits.ts';
+import type { ResetPreview } from '../app/shared/operations/backups.ts';
+import { runCli } from '../tests/support/cli.ts';
+import { makeHome, type ScratchHome } from '../tests/support/home.ts';
+import { CLI } from '../tests/support/server.ts';
+import { entity, note } from './speed/corpus.ts';
+import { range, withServices } from './speed/fill.ts';
+
+const MOST_MIB = 300;
+const MOST_GROWTH = 12;
+
+/** Has the command draw its progress as on a terminal, and report on itself as it ends. */
+const PROBE = `
+  import { existsSync, readFileSync } from 'node:fs';
+  process.stderr.isTTY = true;
+  process.on('exit', () => {
+    const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+    // On Linux, maxRSS starts from the parent's.
+    const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
+    const kibibytes = Number(/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? maxRSS);
+    console.error('\\n' + JSON.stringify({ mebibytes: kibibytes / 1024, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6 }));
+  });`;
+
+interface Sample {
+  seconds: number;
+  cpuSeconds: number;
+  mebibytes: number;
+  progressUpdates: number;
+}
+
+async function measure(home: ScratchHome, args: string[]): Promise<Sample> {
+  const start = performance.now();
+  const preload = `data:text/javascript,${encodeURIComponent(PROBE)}`;
+  const child = spawn(process.execPath, ['--import', preload, CLI, ...args], {
+    env: home.env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  const [stderr] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  if (child.exitCode !== 0) throw new Error(`keepsake ${args.join(' ')} failed: ${stderr.slice(-1_000)}`);
+  const usage = JSON.parse(stderr.trimEnd().split('\n').at(-1) ?? '') as Pick<Sample, 'mebibytes' | 'cpuSeconds'>;
+  return {
+    seconds: (performance.now() - start) / 1000,
+    ...usage,
+    progressUpdates: new Set(stderr.split('\r')).size - 2,
+  };
+}
+
+const fill = (home: ScratchHome, size: number) =>
+  withServices(home, async (services) => {
+    const caller = { workspace: DEFAULT_WORKSPACE, actor: 'benchmark', connection: 'fill' };
+    for (const batch of batchesOf(range(size), 1_000)) {
+      const entities = batch
+        .map(entity)
+        .map((made) => ({ ...made, observations: made.observations.map((words) => ({ text: words })) }));
+      await createEntities(services, caller, entities);
+      await changeMemories(services, caller, async (tx, change) => {
+        for (const index of batch) await addMemory(tx, change, { content: `${note(index)} (${index})` });
+      });
+    }
+  });
+
+async function assertHolds(home: ScratchHome, size: number): Promise<void> {
+  const { counts } = JSON.parse((await runCli(home, ['reset', '--json'])).stdout) as ResetPreview;
+  if (counts.entities !== size || counts.memories !== size)
+    throw new Error(`Expected ${size} of each: ${JSON.stringify(counts)}`);
+}
+
+async function measureAt(size: number): Promise<Record<string, Sample>> {
+  const homes = [makeHome(), makeHome(), makeHome()] as const;
+  const [filled, restored, imported] = homes;
+  const [zip, json] = [join(filled.scratch, 'backup.zip'), join(filled.scratch, 'export.json')];
+  const samples: Record<string, Sample> = {};
+  async function sample(name: string, home: ScratchHome, args: string[]) {
+    samples[name] = await measure(home, args);
+    await assertHolds(home, size);
+    console.error(`${name} of ${size}: ${JSON.stringify(samples[name])}`);
+  }
+  try {
+    await fill(filled, size);
+    await sample('backup', filled, ['backup', zip]);
+    console.error(`the backup is ${(statSync(zip).size / 2 ** 20).toFixed(1)} MiB`);
+    await sample('restore into an empty home', restored, ['restore', zip, '--yes']);
+    await sample('restore over as much data', restored, ['restore', zip, '--yes']);
+    await sample('export', filled, ['export', json]);
+    await sample('import', imported, ['import', json]);
+    return samples;
+  } finally {
+    for (const home of homes) home.remove();
+  }
+}
+
+const { size } = new Command('bench:backup')
+  .option('--size <number>', 'how many entities (with five observations each), and how many memories', Number, 100_000)
+  .parse()
+  .opts<{ size: number }>();
+if (!Number.isInteger(size / 10) || size <= 0) throw new Error('--size must be a multiple of 10.');
+
+const tenths = await measureAt(size / 10);
+const rows = Object.entries(await measureAt(size)).map(([name, whole]) => {
+  const tenth = tenths[name] as Sample;
+  const growth = whole.seconds / tenth.seconds;
+  const row = {
+    'tenth (s)': Number(tenth.seconds.toFixed(1)),
+    'whole (s)': Number(whole.seconds.toFixed(1)),
+    growth: Number(growth.toFixed(1)),
+    'growth in CPU': Number((whole.cpuSeconds / tenth.cpuSeconds).toFixed(1)),
+    'peak (MiB)': Math.round(whole.mebibytes),
+    'progress updates': whole.progressUpdates,
+    met: growth <= MOST_GROWTH && whole.mebibytes < MOST_MIB && whole.progressUpdates > 1,
+  };
+  return [name, row] as const;
+});
+console.log(
+  `${size.toLocaleString('en')} entities and as many memories. Goals: under ${MOST_MIB} MiB, and growth at most ${MOST_GROWTH}.`,
+);
+console.table(Object.fromEntries(rows));
+if (!rows.every(([, { met }]) => met)) process.exitCode = 1;
