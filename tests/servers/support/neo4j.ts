@@ -4,7 +4,6 @@ import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -12,6 +11,7 @@ import neo4j from 'neo4j-driver';
 import type { Secrets, SettingsPatch } from '../../../app/shared/settings.ts';
 import { CHECKOUT } from '../../support/home.ts';
 import { until } from '../../support/until.ts';
+import { freePort } from './free-port.ts';
 
 const VERSION = '5.26.30';
 const POM = `<project>
@@ -71,14 +71,6 @@ export async function fetchNeo4j(): Promise<string> {
     rmSync(draft, { recursive: true, force: true });
   }
   return jars;
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
 }
 
 async function run(uri: string, password: string, database: string, cypher: string, parameters = {}) {

@@ -4,11 +4,13 @@ import type { Log } from '../../log.ts';
 import type { VectorIndex } from '../../search/vector-index.ts';
 import { Database } from './database.ts';
 import { neo4jGraphStore } from './graph/store.ts';
+import { targetOf } from './target.ts';
 import { neo4jVectorIndex } from './vectors/index.ts';
 
 /** Neither connects nor loads the driver until first used. Each of the two can be closed alone. */
-export function openNeo4j({ settings, secrets }: Config, log: Log): { graph: GraphStore; graphVectors: VectorIndex } {
-  const database = new Database({ ...settings.neo4j, password: secrets.neo4jPassword }, { settings, log });
+export function openNeo4j(config: Config, log: Log): { graph: GraphStore; graphVectors: VectorIndex } {
+  const { settings } = config;
+  const database = new Database(targetOf(config), { settings, log });
   const users = new Set(['graph', 'vectors']);
   const closing = (user: string) => async () => {
     if (users.delete(user) && users.size === 0) await database.connection.close();

@@ -51,21 +51,21 @@ async function allowLocking(connection: Connection): Promise<void> {
   }
 }
 
-async function migrate(connection: Connection, from: number): Promise<void> {
-  for (const [index, statements] of MIGRATIONS.entries()) {
-    if (index < from) continue;
-    await connection.transact('bulk', async (tx) => statements.forEach((statement) => tx.send(statement)));
-    const ours = "SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'keepsake_' AND state <> 'ONLINE' RETURN name";
-    for (const name of await connection.run<string>(ours, {}, 'bulk')) {
-      await connection.run('CALL db.awaitIndex($name, 3600)', { name }, 'bulk');
-    }
-    await connection.run(
-      `MERGE (s:KeepsakeState) ON CREATE SET s += {isReady: false, gate: 'open', epoch: $epoch, lastPosition: 0}
-       SET s.format = $format`,
-      { epoch: randomUUID(), format: index + 1 },
-    );
+/** Returns once the indexes that the statements made can be used. */
+export async function applySchema(connection: Connection, statements: readonly string[]): Promise<void> {
+  await connection.transact('bulk', async (tx) => statements.forEach((statement) => tx.send(statement)));
+  const filling = "SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'keepsake_' AND state <> 'ONLINE' RETURN name";
+  for (const name of await connection.run<string>(filling, {}, 'bulk')) {
+    await connection.run('CALL db.awaitIndex($name, 3600)', { name }, 'bulk');
   }
 }
+
+/** If someone has deleted this node alone, the graph beside it is in use and must not be taken for a first import. */
+const RECORD_FORMAT = `
+  CALL { MATCH (x:KeepsakeJob) RETURN max(x.position) AS lastPosition }
+  MERGE (s:KeepsakeState)
+  ON CREATE SET s += {isReady: lastPosition IS NOT NULL, lastPosition: coalesce(lastPosition, 0), gate: 'open', epoch: $epoch}
+  SET s.format = $format RETURN s.isReady`;
 
 /** Safe to run from several processes at once, and again after one was killed in the middle. */
 export async function setUp(connection: Connection, options: SetupOptions): Promise<void> {
@@ -80,8 +80,12 @@ export async function setUp(connection: Connection, options: SetupOptions): Prom
   await connection.transact('bulk', async (turn) => {
     const state = await lockNamed(turn, 'setup');
     refuseNewer(connection, state);
-    await migrate(connection, state?.format ?? 0);
-    if (state?.isReady) return;
+    let isReady = state?.isReady;
+    for (let format = (state?.format ?? 0) + 1; format <= MIGRATIONS.length; format++) {
+      await applySchema(connection, MIGRATIONS[format - 1] ?? []);
+      [isReady] = await connection.run<boolean>(RECORD_FORMAT, { epoch: randomUUID(), format }, 'bulk');
+    }
+    if (isReady) return;
     const { adoptMemento } = await import('./memento/adopt.ts');
     await adoptMemento(connection, options);
   });

@@ -1,21 +1,11 @@
-import { within } from '../../deadline.ts';
+import { NoAnswerError, unlessSilent, whileAlive } from '../patience.ts';
 
-const TICK_MS = 100;
-/** How long a statement may be silent before the server is asked whether it is alive. */
-const QUIET_MS = 400;
 /** Once the server has been found hung, how long a new call waits for a sign of life. */
 const RECHECK_MS = 500;
 /** A probe this old may be on a dead connection, so another is sent. */
 const PROBE_LIFE_MS = 3_000;
 
-/** Counts in ticks, so that time in which this process was busy or asleep is not held against the server. */
-async function comesTrue(answer: Promise<boolean>, ms: number): Promise<boolean> {
-  for (let waited = 0; waited < ms; waited += TICK_MS) {
-    const outcome = await within(TICK_MS, answer, () => undefined);
-    if (outcome !== undefined) return outcome;
-  }
-  return false;
-}
+const comesTrue = (answer: Promise<boolean>, ms: number) => unlessSilent(ms, answer).catch(() => false);
 
 /**
  * Tells a hung server from a slow statement. A time limit could not: a lock wait or a restore may rightly take
@@ -47,12 +37,12 @@ export class Watchdog {
       () => true,
       () => true,
     );
-    while (!(await within(QUIET_MS, settled, () => false))) {
-      if (await comesTrue(Promise.race([settled, this.ask()]), patienceMs)) continue;
+    const check = async () => {
+      if (await comesTrue(Promise.race([settled, this.ask()]), patienceMs)) return;
       this.hungAt = performance.now();
-      return false;
-    }
-    return true;
+      throw new NoAnswerError();
+    };
+    return whileAlive(settled, check).catch(() => false);
   }
 
   private ask(): Promise<boolean> {
