@@ -10,7 +10,23 @@ const CANNOT_OPEN = 14;
 const PROTOCOL = 15;
 const NOT_A_DATABASE = 26;
 
-const codeOf = (error: unknown) => ((error as { errcode?: number } | null)?.errcode ?? 0) & 0xff;
+const MESSAGES: [RegExp, number][] = [
+  [/database is locked/, BUSY],
+  [/locking protocol/, PROTOCOL],
+  [/readonly database/, READ_ONLY],
+  [/disk I\/O error/, IO_ERROR],
+  [/malformed|corruption/, CORRUPT],
+  [/disk is full/, FULL],
+  [/unable to open/, CANNOT_OPEN],
+  [/not a database/, NOT_A_DATABASE],
+];
+
+/** The driver gives no number for an error that it meets while reading rows, only SQLite's message. */
+function codeOf(error: unknown): number {
+  const { errcode, code, message = '' } = (error ?? {}) as { errcode?: number; code?: string; message?: string };
+  if (errcode) return errcode & 0xff;
+  return (code === 'ERR_SQLITE_ERROR' && MESSAGES.find(([pattern]) => pattern.test(message))?.[1]) || 0;
+}
 
 export const isBusy = (error: unknown): boolean => [BUSY, PROTOCOL].includes(codeOf(error));
 
