@@ -7,9 +7,11 @@ const CHECK_EVERY_MS = 5 * 60_000;
 
 /** The names of whatever needs the person's attention. */
 async function findTrouble(backend: Pick<Bridge, 'call'>): Promise<string[]> {
-  const reply = await backend.call('clients.list', {});
+  const reply = await backend.call('health.check', {});
   if (!reply.ok) return ['The back end'];
-  return (reply.value as OutputOf<'clients.list'>).filter(({ problem }) => problem).map(({ name }) => name);
+  const { checks } = reply.value as OutputOf<'health.check'>;
+  // A warning needs no haste, so it waits for the Health screen.
+  return checks.filter(({ state }) => state === 'failed').map(({ name }) => name);
 }
 
 function iconFor(isWell: boolean): string {
