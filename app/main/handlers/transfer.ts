@@ -1,13 +1,29 @@
-import { KeepsakeError } from '../../shared/errors.ts';
+import type { z } from 'zod';
 import type { transferOperations } from '../../shared/operations/transfer.ts';
-import type { HandlersOf } from './context.ts';
+import { exportData } from '../exporters/export.ts';
+import { sourceOfText } from '../importers/detect.ts';
+import { importData } from '../importers/import.ts';
+import { sourceOfServer } from '../importers/other-server.ts';
+import { openPastedText, openTextFile } from '../importers/text-input.ts';
+import type { Context, HandlersOf } from './context.ts';
 
-function unsupported(): never {
-  throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', 'This is not supported by this build.');
+type Request = z.output<(typeof transferOperations)['transfer.import']['input']>;
+
+async function open(source: Request['source'], { files, installation }: Context) {
+  if (source.kind === 'server') return sourceOfServer(installation, source.id);
+  return sourceOfText(
+    await (source.kind === 'file' ? openTextFile(files.pathOf(source.file)) : openPastedText(source.text)),
+  );
+}
+
+async function runImport({ source, workspace }: Request, context: Context, dryRun: boolean) {
+  const { keepsake, caller, progress } = context;
+  return importData(keepsake, { source: await open(source, context), workspace, dryRun, caller, progress });
 }
 
 export const transferHandlers: HandlersOf<typeof transferOperations> = {
-  'transfer.preview': unsupported,
-  'transfer.import': unsupported,
-  'transfer.export': unsupported,
+  'transfer.preview': (request, context) => runImport(request, context, true),
+  'transfer.import': (request, context) => runImport(request, context, false),
+  'transfer.export': ({ file, ...request }, { keepsake, files, progress }) =>
+    exportData(keepsake, { ...request, file: files.pathOf(file) }, progress),
 };

@@ -42,6 +42,8 @@ const importReport = z.object({
   added: counts,
   /** Already there, and left as they were. */
   unchanged: counts,
+  /** Forgotten or deleted items that were added, as history only. */
+  addedAsHistory: z.number(),
   /** Records that were not imported. */
   skipped: z.number(),
   /** What was skipped, or changed on the way in. `where` is such as `line 12`. */

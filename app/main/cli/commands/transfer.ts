@@ -1,3 +1,96 @@
-import type { Command } from 'commander';
+import { randomUUID } from 'node:crypto';
+import { Option, type Command } from 'commander';
+import type { Keepsake } from '../../../mcp/open.ts';
+import type { ExportFormat, ImportReport, TransferCounts } from '../../../shared/operations/transfer.ts';
+import { jsonOption, printResult, withProgress, type JsonFlag, type ShowProgress } from '../output.ts';
+import { sourceOf } from '../source.ts';
 
-export function registerTransfer(_program: Command): void {}
+interface Flags extends JsonFlag {
+  workspace?: string;
+  dryRun?: boolean;
+  format?: ExportFormat;
+}
+
+const MOST_NOTES_SHOWN = 30;
+
+async function withKeepsake<T>(
+  flags: Flags,
+  command: Command,
+  work: (keepsake: Keepsake, workspace: string | undefined, show: ShowProgress) => Promise<T>,
+): Promise<T> {
+  const { nameField } = await import('../../../shared/fields.ts');
+  const { KeepsakeError } = await import('../../../shared/errors.ts');
+  const { createLog } = await import('../../../mcp/log.ts');
+  const { openKeepsake } = await import('../../../mcp/open.ts');
+  const issue = nameField.optional().safeParse(flags.workspace).error?.issues[0];
+  if (issue) command.error(`error: option '--workspace' ${issue.message}`);
+  const source = await sourceOf(command);
+  const confined = source.launch.workspace;
+  const workspace = flags.workspace?.trim().normalize('NFC') ?? confined;
+  if (confined && workspace !== confined) {
+    throw new KeepsakeError('SCOPE_VIOLATION', `KEEPSAKE_WORKSPACE confines this command to "${confined}".`);
+  }
+  const keepsake = openKeepsake(source, createLog(source.launch));
+  return withProgress((show) => work(keepsake, workspace, show)).finally(() => keepsake.close());
+}
+
+function describeImport(report: ImportReport, dryRun: boolean, inWords: (counts: TransferCounts) => string): string[] {
+  const { format, workspaces, added, unchanged, addedAsHistory, skipped, notes, backup } = report;
+  const more = report.moreNotes + Math.max(0, notes.length - MOST_NOTES_SHOWN);
+  return [
+    `Read as ${format}${workspaces.length > 0 ? `, for the workspace ${workspaces.join(', ')}` : ''}.`,
+    `${dryRun ? 'Would add' : 'Added'}: ${inWords(added)}.`,
+    addedAsHistory > 0 && `As history only: ${addedAsHistory}.`,
+    Object.values(unchanged).some(Boolean) && `Already there: ${inWords(unchanged)}.`,
+    skipped > 0 && `Skipped: ${skipped}.`,
+    ...notes.slice(0, MOST_NOTES_SHOWN).map(({ kind, where, message }) => `  ${kind}, ${where}: ${message}`),
+    more > 0 && `  And ${more} more notes; --json lists more of them.`,
+    backup && `The backup ${backup} was made first.`,
+  ].filter((line) => typeof line === 'string');
+}
+
+async function importFile(file: string, flags: Flags, command: Command): Promise<void> {
+  const { countsInWords } = await import('../../exporters/counts.ts');
+  const { PERSON } = await import('../../handlers/context.ts');
+  const { sourceOfText } = await import('../../importers/detect.ts');
+  const { importData } = await import('../../importers/import.ts');
+  const { openTextFile } = await import('../../importers/text-input.ts');
+  const [dryRun, connection] = [flags.dryRun === true, randomUUID()];
+  const caller = (workspace: string) => ({ workspace, actor: PERSON, connection });
+  const report = await withKeepsake(flags, command, async (keepsake, workspace, progress) =>
+    importData(keepsake, { source: await sourceOfText(await openTextFile(file)), workspace, dryRun, caller, progress }),
+  );
+  printResult(flags, report, () => describeImport(report, dryRun, countsInWords));
+}
+
+const formatOf = (file: string): ExportFormat =>
+  /\.jsonl$/i.test(file) ? 'jsonl' : /\.(?:md|markdown)$/i.test(file) ? 'markdown' : 'json';
+
+async function exportFile(file: string, flags: Flags, command: Command): Promise<void> {
+  const { countsInWords } = await import('../../exporters/counts.ts');
+  const { exportData } = await import('../../exporters/export.ts');
+  const format = flags.format ?? formatOf(file);
+  const report = await withKeepsake(flags, command, (keepsake, workspace, show) =>
+    exportData(keepsake, { file, format, workspace }, show),
+  );
+  printResult(flags, report, ({ written, notes }) => [`Wrote ${countsInWords(written)} to ${file}.`, ...notes]);
+}
+
+export function registerTransfer(program: Command): void {
+  program
+    .command('import')
+    .description("add what is new in a memory server's file, a Keepsake export, Markdown, plain text or CSV")
+    .argument('<file>', 'its format is told from its content')
+    .option('--dry-run', 'show what would be added, and change nothing')
+    .option('--workspace <name>', "where it goes (default: 'default', or a Keepsake export's own)")
+    .addOption(jsonOption())
+    .action(importFile);
+  program
+    .command('export')
+    .description("write complete JSON, the reference server's JSONL, or readable Markdown")
+    .argument('<file>', 'ending in .json, .jsonl or .md')
+    .addOption(new Option('--format <format>', 'whatever the ending').choices(['json', 'jsonl', 'markdown']))
+    .option('--workspace <name>', "only this one (default: all, or for JSONL 'default')")
+    .addOption(jsonOption())
+    .action(exportFile);
+}

@@ -1,0 +1,38 @@
+import { EXPORT_FORMAT } from '../../exporters/history.ts';
+import { changed, MAX_RECORD_CHARACTERS, skipped, type Entry } from '../source.ts';
+import type { Line } from '../text-input.ts';
+
+export const TITLE_LEFT_OUT = 'Taken for a title, and left out.';
+
+const OPENS_EXPORT = new RegExp(String.raw`"${EXPORT_FORMAT}-\d+".*\[$`);
+
+function parse(text: string, where: string): Entry[] {
+  if (text.length > MAX_RECORD_CHARACTERS) return [skipped(where, 'The line is over 32 MB.')];
+  try {
+    // Joining two files that lack a last newline, as the reference server's do, puts two records on one line.
+    const records = JSON.parse(`[${text.replace(/,$/, '')}]`) as unknown[];
+    return records.map((record) => ({ where, record }));
+  } catch {
+    const apart = text.replace(/\}\s*(?=\{\s*"type"\s*:\s*"(?:entity|relation)")/g, '},');
+    return apart === text ? [skipped(where, 'The line is damaged: it is not valid JSON.')] : parse(apart, where);
+  }
+}
+
+/** One record on each line. Keepsake's own export is that too, between a first and a last line of its own. */
+export async function* readJsonLines(lines: AsyncIterable<Line>): AsyncIterable<Entry> {
+  let hasBegun = false;
+  let awaitsEnd = false;
+  for await (const line of lines) {
+    const [text, where] = [line.text.trim(), `line ${line.number}`];
+    if (!text) continue;
+    if (!hasBegun && !/[{}]/.test(text)) {
+      yield changed(where, TITLE_LEFT_OUT);
+      continue;
+    }
+    if (!hasBegun && OPENS_EXPORT.test(text)) awaitsEnd = true;
+    else if (awaitsEnd && text === ']}') awaitsEnd = false;
+    else yield* parse(text, where);
+    hasBegun = true;
+  }
+  if (awaitsEnd) yield skipped('the end', 'The export is cut off, so its last items are missing.');
+}

@@ -1,0 +1,166 @@
+import { describe, expect, test } from 'vitest';
+import { entity, jsonl, openTransfer, relation } from './support.ts';
+
+const [MAI, ATLAS] = [entity('Mai', 'Sống ở Đà Nẵng', '喜欢茶'), entity('Atlas')];
+const GRAPH = jsonl(MAI, ATLAS, relation('Mai', 'Atlas'));
+const untagged = ({ type: _type, ...rest }: Record<string, unknown>) => rest;
+const DOCUMENT = { relations: [untagged(relation('Mai', 'Atlas'))], entities: [MAI, ATLAS].map(untagged) };
+
+const CSV = 'content,tags,importance,date\n"Tea, not ""coffee""",drink|home,0.5,2026-03-01\n"Đà Nẵng\nin May",,,\n';
+const MARKDOWN = '# Notes\n\n## Tests\n\n- Run `npm test`\n- Họp ở\n  Đà Nẵng\n\nKeep them\nquick.\n';
+
+const AS_SAVED: ((text: string) => string | Uint8Array)[] = [
+  (text) => `\uFEFF${text}`,
+  (text) => text.replaceAll('\n', '\r\n'),
+  (text) => text.replaceAll('\n', '\r'),
+  (text) => `\n\n${text}\n\n  \n`,
+  (text) => text.normalize('NFD'),
+  (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+  (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+  (text) => Buffer.from(text, 'utf16le'),
+];
+
+async function expectAlike(clean: string, others: string[], expected: object) {
+  const { bringIn, live } = openTransfer();
+  await bringIn(clean);
+  const first = await live('default');
+  expect(first).toMatchObject(expected);
+  for (const [at, content] of [...AS_SAVED.map((save) => save(clean)), ...others].entries()) {
+    const { skipped } = await bringIn(content, { workspace: `w${at}` });
+    expect({ skipped, ...(await live(`w${at}`)) }, String(content)).toEqual({ skipped: 0, ...first });
+  }
+}
+
+describe('a file as people save it reads like the clean one', () => {
+  test('graphs', () =>
+    expectAlike(
+      GRAPH,
+      [
+        jsonl(relation('Mai', 'Atlas'), MAI, ATLAS).replaceAll('\n', '\n\n'),
+        jsonl(...DOCUMENT.entities, ...DOCUMENT.relations),
+        `My memory\n\n${GRAPH}`,
+        GRAPH.replaceAll('"entityType"', '"Entity_Type"').replaceAll('"type":"entity"', '"Type":"Entity"'),
+        GRAPH.replaceAll('\n', ''),
+        JSON.stringify(DOCUMENT),
+        `Exported\n${JSON.stringify(DOCUMENT, null, 2)}`,
+        JSON.stringify([MAI, ATLAS, relation('Mai', 'Atlas')], null, '\t'),
+        [MAI, ATLAS, relation('Mai', 'Atlas')].map((record) => JSON.stringify(record, null, 2)).join('\n'),
+      ],
+      { entities: [{ name: 'Mai', observations: MAI.observations }, { name: 'Atlas' }], relations: ['Mai -> Atlas'] },
+    ));
+
+  test('CSV', () =>
+    expectAlike(
+      CSV,
+      [
+        'sep=;\nContent;Tags;IMPORTANCE;Date\n"Tea, not ""coffee""";drink, home;0,5;2026/3/1\n;;;\n"Đà Nẵng\nin May"',
+        'Notes\nfrom March\n\ntags\t content\timportance\tdate\n{drink,home}\tTea, not "coffee"\t50%\t2026-03-01\n\t"Đà Nẵng\nin May"',
+      ],
+      {
+        memories: [
+          { content: 'Tea, not "coffee"', tags: ['drink', 'home'], importance: 0.5, occurredAt: Date.UTC(2026, 2, 1) },
+          { content: 'Đà Nẵng\nin May', tags: [] },
+        ],
+      },
+    ));
+
+  test('Markdown', () =>
+    expectAlike(
+      MARKDOWN,
+      [MARKDOWN.replaceAll('- ', '• '), `---\nname: x\n---\n${MARKDOWN.replace('## Tests', 'Tests\n---')}`],
+      {
+        memories: ['Tests: Run `npm test`', 'Tests: Họp ở\nĐà Nẵng', 'Tests: Keep them\nquick.'].map((content) => ({
+          content,
+        })),
+      },
+    ));
+});
+
+test.each([
+  ['a pasted list', 'Likes tea.\nHas a dog named Bo.\n', ['Likes tea.', 'Has a dog named Bo.']],
+  ['an indented list', '    1. One\n    2. Two', ['One', 'Two']],
+  ['a nested list', '- Deploy\n  - on Fridays\n- Rest', ['Deploy\n- on Fridays', 'Rest']],
+  [
+    'a lead-in',
+    'Never do this:\n- force-push\n- skip tests',
+    ['Never do this: force-push', 'Never do this: skip tests'],
+  ],
+  ['code', '# Build\nRun:\n```sh\n# no heading\n\n- make\n```', ['Build: Run:\n```sh\n# no heading\n\n- make\n```']],
+  ['quoted JSON', `Like so:\n\`\`\`\n${jsonl(ATLAS)}\n\`\`\``, [`Like so:\n\`\`\`\n${jsonl(ATLAS)}\n\`\`\``]],
+  ['prose with the word content', 'Check title, content, and tags.', ['Check title, content, and tags.']],
+  ['dated lines', '[2026-01-02] Likes tea.\n[2026-01-03] Moved.', ['[2026-01-02] Likes tea.', '[2026-01-03] Moved.']],
+  ['one column', 'content\nTea, no milk\n', ['Tea, no milk']],
+  ['Windows-1252', Buffer.from('content\nCaf\xe9 \x80 5 \x93ok\x94', 'latin1'), ['Café € 5 “ok”']],
+])('reads %s', async (_name, content, expected) => {
+  const { samples } = await openTransfer().bringIn(content, { dryRun: true });
+  expect(samples).toEqual(expected);
+});
+
+test('a long Markdown file keeps each item whole, under its heading', async () => {
+  const { bringIn, live } = openTransfer();
+  const items = Array.from({ length: 600 }, (_, at) => `item ${at} of many, in some detail\n- part ${at}`);
+  await bringIn(`## Long\n${items.map((item) => `- ${item.replace('\n', '\n  ')}`).join('\n')}`);
+  expect((await live()).memories.map(({ content }) => content)).toEqual(items.map((item) => `Long: ${item}`));
+});
+
+describe('bad input', () => {
+  const skips = ({ notes }: { notes: { kind: string; where: string }[] }) =>
+    notes.filter(({ kind }) => kind === 'skipped').map(({ where }) => where);
+
+  test('damaged lines are reported by number, and the rest is imported', async () => {
+    const { bringIn, live } = openTransfer();
+    const tooLong = entity('x'.repeat(501));
+    const rest = jsonl(42, tooLong, relation('Mai', 'Nobody'), entity('Bo', 'kept', null, 'y'.repeat(100_001)));
+    const report = await bringIn(`{"type":"entity","na\n${jsonl(MAI)}\n\n${rest}`);
+    expect(skips(report).sort()).toEqual(['line 1', 'line 4', 'line 5', 'line 6', 'line 7', 'line 7']);
+    expect((await live()).entities).toMatchObject([{ name: 'Mai' }, { name: 'Bo', observations: ['kept'] }]);
+  });
+
+  test('a quote that is never closed, or a cell too many, costs one row', async () => {
+    const report = await openTransfer().bringIn('content,tags\n"open,a\nfirst,b\n"second",c\nx,y,z\n"again\nlast,');
+    expect(skips(report)).toEqual(['line 2', 'line 5', 'line 6']);
+    expect(report.samples).toEqual(['first', 'second', 'last']);
+  });
+
+  test('an ambiguous date and an unknown column are kept as metadata, and said so', async () => {
+    const { bringIn, live } = openTransfer();
+    const { notes } = await bringIn('content,date,colour\nTea,01/02/2024,red');
+    expect(notes.map(({ message }) => message).join()).toMatch(/01\/02\/2024.*colour/);
+    expect((await live()).memories).toMatchObject([
+      { occurredAt: null, metadata: { date: '01/02/2024', colour: 'red' } },
+    ]);
+  });
+
+  test('a cut-off document gives what it has, and says where it ends', async () => {
+    const report = await openTransfer().bringIn(JSON.stringify({ entities: [MAI, ATLAS] }, null, 2).slice(0, -30));
+    expect(report.added.entities).toBe(1);
+    expect(report.notes[0]).toMatchObject({ kind: 'skipped', message: expect.stringContaining('cut off') });
+  });
+
+  test('bytes that are not UTF-8 are never stored as something else', async () => {
+    const gbk = Buffer.from([0xc4, 0xe3, 0xba, 0xc3]);
+    const report = await openTransfer().bringIn(Buffer.concat([Buffer.from('- plain\n- '), gbk]));
+    expect([report.samples, skips(report)]).toEqual([['plain'], ['line 2']]);
+  });
+
+  test('secrets are redacted wherever they are', async () => {
+    const { bringIn, exported } = openTransfer();
+    const key = `ghp_${'a1'.repeat(15)}`;
+    const escaped = `["\\u0067${key.slice(1)} again"]`;
+    const report = await bringIn(jsonl({ ...entity('Bot', key), extra: key }, { ...ATLAS, observations: escaped }));
+    expect(JSON.stringify(report) + (await exported('json'))).not.toContain(key);
+    expect(report.samples).toEqual(['Bot (thing): [REDACTED]', 'Atlas (thing): [REDACTED] again']);
+  });
+
+  test.each([
+    ['empty', '', 'nothing to import'],
+    ['backup.zip', 'PK\x03\x04', 'not a text file'],
+    ['package.json', '{\n "name": "x"\n}', 'not an entity'],
+    ['people.csv', 'name,age\nMai,30', 'no column named "content"'],
+    ['twice.csv', 'content,Content\na,b', 'two columns'],
+    ['newer.json', '{"format":"keepsake-export-2","items":[]}', 'newer Keepsake'],
+  ])('refuses %s, and says why', async (name, content, why) => {
+    const refusal = { code: 'INVALID_INPUT', message: expect.stringContaining(why) };
+    await expect(openTransfer().bringIn(content, { name })).rejects.toMatchObject(refusal);
+  });
+});
