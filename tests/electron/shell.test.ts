@@ -163,11 +163,12 @@ describe('the back end', () => {
 
 it('shows trouble in the tray', async () => {
   const home = testHome();
-  const { trays, windows } = await startApp(home);
+  const { trays, windows, bridge } = await startApp(home);
   const tray = trays[0]!;
   await until('all is well', () => tray.toolTip.includes('Everything is working'));
   const wellImage = tray.image;
-  writeFileSync(join(home.scratch, '.claude.json'), '{');
+  await bridge.call('clients.connect', { client: 'claude-code' });
+  writeFileSync(join(home.scratch, '.claude.json'), '{}');
   windows[0]!.emit('closed');
   await until('the tray changes', () => tray.toolTip.includes('Claude Code needs attention'));
   expect(tray.image).not.toBe(wellImage);
