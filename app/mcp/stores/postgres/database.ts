@@ -165,8 +165,7 @@ export class Database {
     } catch (error) {
       if (!(error instanceof SchemaGoneError)) throw error;
       if (this.migration === migration) this.migration = undefined;
-      const { from, to } = await this.migrate();
-      if (from === to) throw error;
+      await this.migrate();
       return this.lend(work);
     }
   }

@@ -45,9 +45,13 @@ export const MIGRATIONS: readonly string[] = [
     END IF;
     RETURN NULL;
   END $$;
-  CREATE TRIGGER index_terms AFTER INSERT OR DELETE ON memories FOR EACH ROW EXECUTE FUNCTION index_terms();
+  -- A restore builds the whole index at its end instead.
+  CREATE FUNCTION is_loading() RETURNS boolean LANGUAGE sql STABLE
+    AS $$ SELECT coalesce(current_setting('keepsake.loading', true), '') = 'on' $$;
+  CREATE TRIGGER index_terms AFTER INSERT OR DELETE ON memories FOR EACH ROW
+    WHEN (NOT is_loading()) EXECUTE FUNCTION index_terms();
   CREATE TRIGGER index_changed_terms AFTER UPDATE ON memories FOR EACH ROW
-    WHEN (OLD.terms <> NEW.terms OR OLD.space <> NEW.space) EXECUTE FUNCTION index_terms();
+    WHEN (NOT is_loading() AND (OLD.terms <> NEW.terms OR OLD.space <> NEW.space)) EXECUTE FUNCTION index_terms();
 
   CREATE TABLE sizes (workspace text COLLATE "C" PRIMARY KEY, items bigint NOT NULL, versions bigint NOT NULL);
   CREATE FUNCTION count_memories() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$

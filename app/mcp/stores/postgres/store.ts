@@ -77,13 +77,14 @@ export class PostgresStore implements MemoryStore {
   /** Deletes rather than truncates, which would block a backup in progress and empty its view. */
   replaceAll(batches: AsyncIterable<Batch<MemoryTables>>): Promise<void> {
     return this.database.maintain(async (session) => {
-      await session.script(OWN_ROWS.map((table) => `DELETE FROM ${table}`));
+      await session.script(['SET LOCAL keepsake.loading = on', ...ALL_ROWS.map((table) => `DELETE FROM ${table}`)]);
       const tx = writer(session);
       for await (const { table, rows } of batches) {
         await session.flush();
         await tx.put(table, rows);
       }
       await session.script([
+        'INSERT INTO postings SELECT seq, space, unnest(terms) FROM memories ORDER BY 2, 3, 1',
         `INSERT INTO jobs (workspace, item_id)
          SELECT workspace, id FROM memories WHERE valid_to IS NULL AND status = 'active' ORDER BY id`,
         'UPDATE keepsake_state SET epoch = gen_random_uuid()',

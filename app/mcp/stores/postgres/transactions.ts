@@ -36,7 +36,9 @@ const BEGINNINGS: Record<Kind, string[]> = {
 export const beginning = (kind: Kind, schema: string): string[] => [
   ...BEGINNINGS[kind],
   `SET LOCAL search_path = ${escapeIdentifier(schema)}, pg_temp`,
+  // Both take longer to start than a look-up takes to finish.
   'SET LOCAL jit = off',
+  'SET LOCAL max_parallel_workers_per_gather = 0',
   'SET LOCAL extra_float_digits = 1',
 ];
 
