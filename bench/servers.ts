@@ -3,6 +3,7 @@
 import { loadavg } from 'node:os';
 import { Command, Option } from 'commander';
 import type { Services } from '../app/mcp/services.ts';
+import { firstUse } from '../tests/servers/support/first-use.ts';
 import { startNeo4j } from '../tests/servers/support/neo4j.ts';
 import { startPostgres } from '../tests/servers/support/postgres.ts';
 import type { Backend } from '../tests/servers/support/servers.ts';
@@ -71,6 +72,7 @@ async function measure(name: string, subject: Subject, cleanUps: (() => unknown)
   for (const size of [options.small, options.large]) {
     const database = await subject.start();
     cleanUps.push(() => database.stop());
+    await firstUse(database);
     const home = makeHome(database);
     cleanUps.push(() => home.remove());
     home.configure({ backupSchedule: 'off', embedding: { dimensions: options.dimensions } });
