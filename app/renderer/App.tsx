@@ -1,23 +1,69 @@
-import { useEffect } from 'react';
+import { Suspense, useEffect } from 'react';
+import { undoToast } from './actions.ts';
 import { subscribe } from './api.ts';
-import { Clients } from './features/clients/Clients.tsx';
-import { Memories } from './features/memories/Memories.tsx';
-import { useApp } from './store.ts';
+import { Welcome } from './features/welcome/Welcome.tsx';
+import { useHotkeys } from './hooks/hotkeys.ts';
+import { useQuery } from './hooks/query.ts';
+import { Boundary } from './shell/Boundary.tsx';
+import { onAppEvent } from './shell/events.ts';
+import { SCREEN_ORDER, SCREENS } from './shell/screens.ts';
+import { SharedDialogs } from './shell/SharedDialogs.tsx';
+import { Sidebar } from './shell/Sidebar.tsx';
+import { Toasts } from './shell/Toasts.tsx';
+import { goTo, openDialog, refresh, startSearch, useApp } from './store.ts';
+import { Loading } from './ui/states.tsx';
+
+function Shell() {
+  const screen = useApp((app) => app.screen);
+  const visit = useApp((app) => app.visit);
+  const revision = useApp((app) => app.revision);
+  const { View, label } = SCREENS[screen];
+  useEffect(() => {
+    document.title = `${label} · Keepsake`;
+  }, [label]);
+  useHotkeys({
+    ...Object.fromEntries(SCREEN_ORDER.map((to, at) => [at + 1, () => goTo(to)])),
+    '/': startSearch,
+    'mod+k': startSearch,
+    n: () => openDialog({ name: 'new-memory' }),
+    '?': () => openDialog({ name: 'shortcuts' }),
+    'mod+z': () => undoToast(useApp.getState().toasts.findLast(({ undo }) => undo)),
+  });
+  return (
+    <div className="shell">
+      <Sidebar />
+      <main>
+        <Boundary key={visit} revision={revision}>
+          <Suspense fallback={<Loading />}>
+            <View />
+          </Suspense>
+        </Boundary>
+      </main>
+    </div>
+  );
+}
 
 export function App() {
-  const { error, refresh } = useApp();
+  const { data, error } = useQuery('settings.get', {});
+  const theme = data?.settings.theme;
+  // A menu command leads out of the welcome.
+  const hasNavigated = useApp((app) => app.visit > 0 || app.searchRequests > 0);
+  useEffect(() => subscribe(onAppEvent), []);
   useEffect(() => {
-    void refresh();
-    return subscribe((event) => {
-      if (event.type === 'changed') void refresh();
-    });
-  }, [refresh]);
+    // Clients' config files can change while the window is in the background.
+    addEventListener('focus', refresh);
+    return () => removeEventListener('focus', refresh);
+  }, []);
+  useEffect(() => {
+    if (theme) document.documentElement.dataset.theme = theme;
+  }, [theme]);
+
+  if (!data && !error) return null;
   return (
-    <main>
-      <h1>Keepsake</h1>
-      {error && <p role="alert">{error}</p>}
-      <Clients />
-      <Memories />
-    </main>
+    <>
+      {data && !data.settings.onboarded && !hasNavigated ? <Welcome /> : <Shell />}
+      <SharedDialogs />
+      <Toasts />
+    </>
   );
 }

@@ -2,7 +2,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { takeToken } from './loopback.ts';
-import './styles.css';
+import './styles/index.css';
 
 takeToken();
 // A new link for the same port changes only the fragment, which loads nothing by itself.

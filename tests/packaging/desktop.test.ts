@@ -43,8 +43,10 @@ it('connects a client from the real window, whose entry works with the app open 
   const { page, quit } = await openApp(resolve(executable), home);
   expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined']);
 
-  await page.getByRole('button', { name: 'Connect Cursor' }).click();
-  await page.getByRole('button', { name: 'Disconnect Cursor' }).waitFor();
+  await page.getByRole('button', { name: 'Clients', exact: true }).click();
+  await page.getByRole('button', { name: 'Connect: Cursor' }).click();
+  await page.getByRole('button', { name: 'Test connection: Cursor' }).waitFor();
+  await page.getByRole('button', { name: 'Memories', exact: true }).click();
   const entry = cursorEntry(home);
   expect(entry).toMatchObject({ command: resolve(executable), env: { ELECTRON_RUN_AS_NODE: '1' } });
 

@@ -13,6 +13,8 @@ async function dataStamp(keepsake: Keepsake): Promise<string> {
   const stamps = await Promise.all([
     keepsake.run(({ graph }) => graph.read(storeStamp)).catch(() => 'down'),
     keepsake.run(({ memories }) => memories.read(storeStamp)).catch(() => 'down'),
+    // A recall changes no data, but Activity and Clients show it.
+    keepsake.run(async ({ activity }) => (await activity.connections(1))[0]?.lastCallAt).catch(() => 'down'),
   ]);
   return [configStamp(keepsake.source.home), ...stamps].join(' ');
 }

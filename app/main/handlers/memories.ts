@@ -1,19 +1,89 @@
-import { forgetMemory } from '../../mcp/memories/forget.ts';
-import { termsOf } from '../../mcp/search/terms.ts';
+import { unique } from '../../mcp/lists.ts';
+import { changeMemories, requireMemory, reviseMemory } from '../../mcp/memories/edit.ts';
+import { remember, updateMemory } from '../../mcp/memories/remember.ts';
+import { mergeTags } from '../../mcp/search/labels.ts';
+import { restoreMemory } from '../../mcp/undo/index.ts';
+import { KeepsakeError, toFailure } from '../../shared/errors.ts';
+import { DEFAULT_WORKSPACE } from '../../shared/limits.ts';
 import type { memoryOperations } from '../../shared/operations/memories.ts';
+import { edit } from '../backend/edit.ts';
+import { describeMemory, filterOf, relatedMemories, searchMemories } from '../backend/views/memories.ts';
+import { nameOfActor } from '../backend/views/summary.ts';
 import type { HandlersOf } from './context.ts';
 
-const FIRST_PAGE = { offset: 0, limit: 50 };
+/** The server's own message tells an assistant which tool to call next. */
+function explainConflict(error: unknown): never {
+  if (toFailure(error).code !== 'VERSION_CONFLICT') throw error;
+  throw new KeepsakeError(
+    'VERSION_CONFLICT',
+    'An assistant changed this memory while you were editing it. Copy your text, cancel, and edit the new version.',
+  );
+}
 
 export const memoryHandlers: HandlersOf<typeof memoryOperations> = {
-  'memories.search': ({ workspace, query }, { keepsake }) =>
-    keepsake.run(({ memories }) =>
-      memories.read((reader) =>
-        reader.list({ workspace, now: Date.now(), statuses: ['active'], terms: termsOf(query) }, FIRST_PAGE),
-      ),
+  'workspaces.list': (_input, { keepsake }) =>
+    keepsake.run(async ({ memories, graph }) => {
+      // One store being down should not hide the other's workspaces.
+      const lists = await Promise.all([
+        memories.read((reader) => reader.workspaces()).catch(() => []),
+        graph.read((reader) => reader.workspaces()).catch(() => []),
+      ]);
+      return unique([DEFAULT_WORKSPACE, ...lists.flat().sort()]);
+    }),
+
+  'memories.search': (search, { keepsake }) =>
+    keepsake.run(({ memories }) => memories.read((reader) => searchMemories(reader, search, Date.now()))),
+
+  'memories.related': (search, { keepsake }) =>
+    keepsake.run((services) => relatedMemories(services, search, Date.now())),
+
+  'memories.count': (filters, { keepsake }) =>
+    keepsake.run(({ memories }) => memories.read((reader) => reader.count(filterOf(filters, Date.now())))),
+
+  async 'memories.facets'({ workspace }, { keepsake }) {
+    const facets = await keepsake.run(({ memories }) => memories.read((reader) => reader.facets(workspace)));
+    const actors = facets.actors.map((value) => ({ value, label: nameOfActor(value) }));
+    return { projects: facets.projects, tags: mergeTags(facets.tags), actors };
+  },
+
+  'memories.get': ({ workspace, id }, { keepsake }) =>
+    keepsake.run(({ memories }) => memories.read((reader) => describeMemory(reader, workspace, id, Date.now()))),
+
+  'memories.add': (input, context) =>
+    edit(context, input, async (services, caller, fields) => {
+      const { memory, deduplicated } = await remember(services, caller, fields);
+      return { id: memory.id, deduplicated };
+    }),
+
+  'memories.update': ({ workspace, id, expectedVersion, ...fields }, context) =>
+    edit(context, { workspace, ...fields }, (services, caller, fields) =>
+      updateMemory(services, caller, { id, expectedVersion, fields }).catch(explainConflict),
     ),
 
-  async 'memories.forget'({ workspace, id }, { keepsake, caller }) {
-    return (await keepsake.run((services) => forgetMemory(services, caller(workspace), { id }))).memory;
-  },
+  'memories.tag': (input, context) =>
+    edit(context, input, (services, caller, { ids, tags: added }) =>
+      changeMemories(services, caller, async (tx, change) => {
+        for (const id of unique(ids)) {
+          const memory = await requireMemory(tx, caller.workspace, id);
+          const tags = mergeTags(memory.tags, added);
+          if (tags.length > memory.tags.length) reviseMemory(change, memory, { tags }, 'memory.update');
+        }
+      }),
+    ),
+
+  'memories.forget': (input, context) =>
+    edit(context, input, (services, caller, { ids, mode, reason }) =>
+      changeMemories(services, caller, async (tx, change) => {
+        const status = mode === 'archive' ? 'archived' : 'deleted';
+        for (const id of unique(ids)) {
+          const memory = await requireMemory(tx, caller.workspace, id);
+          if (memory.status !== status) reviseMemory(change, memory, { status }, `memory.${mode}`, reason);
+        }
+      }),
+    ),
+
+  'memories.restore': (input, context) =>
+    edit(context, input, async (services, caller, { ids, version }) => {
+      for (const id of unique(ids)) await restoreMemory(services, caller, { id, version });
+    }),
 };

@@ -1,12 +1,75 @@
 import { z } from 'zod';
-import { DEFAULT_WORKSPACE, LIMITS } from '../limits.ts';
-import { memoryRecord } from '../records.ts';
+import { batchOf, nameField, queryField, textField, weightField } from '../fields.ts';
+import { factRecord, MEMORY_KINDS, MEMORY_STATUSES, memoryRecord } from '../records.ts';
 import { read, write } from './operation.ts';
+import { id, receipt, workspace } from './receipt.ts';
 
-const workspace = z.string().min(1).max(LIMITS.name).default(DEFAULT_WORKSPACE);
+/** Enough to draw a row. `status` counts expiry, and `by` is the writer's name as people know it. */
+export const memorySummary = memoryRecord
+  .pick({ id: true, version: true, kind: true, status: true, project: true, tags: true })
+  .extend({ excerpt: z.string(), date: z.number(), by: z.string() });
+export type MemorySummary = z.infer<typeof memorySummary>;
+
+const memoryVersion = memoryRecord.extend({ by: z.string(), reason: z.string().nullable() });
+export type MemoryVersion = z.infer<typeof memoryVersion>;
+
+const filters = z.object({
+  project: nameField.optional(),
+  kind: z.enum(MEMORY_KINDS).optional(),
+  tag: nameField.optional(),
+  actor: z.string().optional(),
+  status: z.enum([...MEMORY_STATUSES, 'any']).optional(),
+  since: z.int().optional(),
+  until: z.int().optional(),
+});
+export type MemoryFilters = z.infer<typeof filters>;
+
+const search = filters.extend({ workspace, query: queryField.default('') });
+export type MemorySearch = z.infer<typeof search>;
+
+const fields = z.object({
+  content: textField,
+  kind: z.enum(MEMORY_KINDS).optional(),
+  project: nameField.nullish(),
+  tags: batchOf(nameField).optional(),
+  importance: weightField.nullish(),
+  expiresAt: z.int().nullish(),
+});
 
 export const memoryOperations = {
-  /** With no query, the newest. */
-  'memories.search': read(z.object({ workspace, query: z.string().max(LIMITS.text) }), z.array(memoryRecord)),
-  'memories.forget': write(z.object({ workspace, id: z.string() }), memoryRecord),
+  'workspaces.list': read(z.object({}), z.array(z.string())),
+  /** Those with every word of the query, the last perhaps half typed. Newest first. */
+  'memories.search': read(
+    search.extend({ offset: z.int().min(0).default(0), limit: z.int().min(1).default(100) }),
+    z.object({ items: z.array(memorySummary), hasMore: z.boolean() }),
+  ),
+  /** As an assistant's recall would rank them. Slower, so the screen asks for it second. */
+  'memories.related': read(search, z.object({ items: z.array(memorySummary), isDegraded: z.boolean() })),
+  'memories.count': read(filters.extend({ workspace }), z.number()),
+  'memories.facets': read(
+    z.object({ workspace }),
+    z.object({
+      projects: z.array(z.string()),
+      tags: z.array(z.string()),
+      actors: z.array(z.object({ value: z.string(), label: z.string() })),
+    }),
+  ),
+  /** `versions` has the newest first, and includes `memory`. */
+  'memories.get': read(
+    z.object({ workspace, id }),
+    z.object({
+      memory: memoryVersion,
+      versions: z.array(memoryVersion),
+      facts: z.array(factRecord.extend({ isContested: z.boolean() })),
+    }),
+  ),
+  'memories.add': write(fields.extend({ workspace }), receipt.extend({ id, deduplicated: z.boolean() })),
+  'memories.update': write(fields.extend({ workspace, id, expectedVersion: z.int() }), receipt),
+  'memories.tag': write(z.object({ workspace, ids: batchOf(id), tags: batchOf(nameField) }), receipt),
+  'memories.forget': write(
+    z.object({ workspace, ids: batchOf(id), mode: z.enum(['archive', 'delete']), reason: textField.optional() }),
+    receipt,
+  ),
+  /** Brings them back; with a version, as they were then. */
+  'memories.restore': write(z.object({ workspace, ids: batchOf(id), version: z.int().optional() }), receipt),
 };

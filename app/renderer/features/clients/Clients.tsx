@@ -1,39 +1,83 @@
-import type { ClientStatus } from '../../../shared/operations/clients.ts';
-import { useApp } from '../../store.ts';
+import { useState } from 'react';
+import { useQuery } from '../../hooks/query.ts';
+import { Choices } from '../../ui/fields.tsx';
+import { Card, Page, Section, Sheet } from '../../ui/layout.tsx';
+import { optionsOf } from '../../ui/Menu.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Code } from '../../ui/text.tsx';
+import { ClientRow } from './ClientRow.tsx';
+import { choicesOf, EntryFields, type EntryDraft } from './EntryFields.tsx';
+import { isOnThisComputer } from './status.tsx';
 
-function noteOn({ state, installed, problem, beforeConnecting, afterConnecting }: ClientStatus): string {
-  if (problem) return problem.message;
-  if (state === 'connected') return `Connected. ${afterConnecting}`;
-  if (state === 'configured') return 'Set up, but not tested yet.';
-  return installed ? (beforeConnecting ?? 'Not connected.') : 'Not found on this computer.';
-}
+const FORMATS = { json: 'JSON', toml: 'TOML' };
 
-function ClientRow({ client }: { client: ClientStatus }) {
-  const setConnected = useApp((app) => app.setConnected);
-  const hasEntry = client.state === 'connected' || client.state === 'configured';
-  const action = hasEntry ? 'Disconnect' : client.problem ? 'Repair' : 'Connect';
+function AnyOtherClient() {
+  const [draft, setDraft] = useState<EntryDraft>({ workspace: '', tools: 'all' });
+  const [format, setFormat] = useState<keyof typeof FORMATS>('json');
+  const snippet = useQuery('clients.snippet', choicesOf(draft));
   return (
-    <li>
-      <span>
-        {client.name} <small>{noteOn(client)}</small>
-      </span>
-      <button aria-label={`${action} ${client.name}`} onClick={() => void setConnected(client.id, !hasEntry)}>
-        {action}
-      </button>
-    </li>
+    <>
+      <Section
+        title="Any other client"
+        subtitle="Paste this into its list of MCP servers."
+        actions={<Choices label="Format" value={format} options={optionsOf(FORMATS)} onChange={setFormat} />}
+      >
+        <EntryFields draft={draft} onChange={setDraft} />
+        <Loaded query={snippet} isInline>
+          {(texts) => <Code label="Snippet" text={texts[format]} />}
+        </Loaded>
+      </Section>
+      <Section
+        title="Suggested system prompt"
+        subtitle="Add it to an assistant’s instructions, and it remembers without being asked."
+      >
+        {snippet.data && <Code label="Prompt" text={snippet.data.systemPrompt} wraps />}
+      </Section>
+    </>
   );
 }
 
 export function Clients() {
-  const clients = useApp((app) => app.clients);
+  const query = useQuery('clients.list', {});
+  // A row stays in its section while the person works on it, so that its outcome stays in sight.
+  const [foundIds, setFoundIds] = useState<string[]>();
+  if (query.data && !foundIds) setFoundIds(query.data.filter(isOnThisComputer).map(({ id }) => id));
+
+  const sections = [
+    {
+      title: 'On this computer',
+      subtitle: 'Every connected client shares one memory, also while this window is closed.',
+      isFound: true,
+    },
+    {
+      title: 'Also supported',
+      subtitle: 'These were not found here. You can connect one before you install it.',
+      isFound: false,
+    },
+  ];
   return (
-    <section aria-labelledby="clients">
-      <h2 id="clients">Clients</h2>
-      <ul>
-        {clients.map((client) => (
-          <ClientRow key={client.id} client={client} />
-        ))}
-      </ul>
-    </section>
+    <Page title="Clients">
+      <Loaded query={query}>
+        {(clients) => (
+          <Sheet>
+            {sections.map(({ title, subtitle, isFound }) => {
+              const listed = clients.filter(({ id }) => foundIds?.includes(id) === isFound);
+              return (
+                listed.length > 0 && (
+                  <Section key={title} title={title} subtitle={subtitle}>
+                    <Card>
+                      {listed.map((client) => (
+                        <ClientRow key={client.id} client={client} />
+                      ))}
+                    </Card>
+                  </Section>
+                )
+              );
+            })}
+            <AnyOtherClient />
+          </Sheet>
+        )}
+      </Loaded>
+    </Page>
   );
 }

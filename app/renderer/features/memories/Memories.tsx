@@ -1,26 +1,167 @@
-import { useApp } from '../../store.ts';
+import { NotebookText, Plus, SearchX } from 'lucide-react';
+import { useState, type KeyboardEvent, type MouseEvent } from 'react';
+import { LIMITS } from '../../../shared/limits.ts';
+import type { MemoryFilters } from '../../../shared/operations/memories.ts';
+import { useCursor } from '../../hooks/cursor.ts';
+import { useHotkeys } from '../../hooks/hotkeys.ts';
+import { useQuery } from '../../hooks/query.ts';
+import { goTo, openDialog, useApp, useWorkspace } from '../../store.ts';
+import { Button, Spinner } from '../../ui/Button.tsx';
+import { SearchField } from '../../ui/fields.tsx';
+import { Page } from '../../ui/layout.tsx';
+import { List } from '../../ui/List.tsx';
+import { Empty, Loaded, Loading, Notice } from '../../ui/states.tsx';
+import { BulkActions } from './BulkActions.tsx';
+import { Filters, hasFilters } from './Filters.tsx';
+import { archive, bringBack, forget, startEditing } from './memory-actions.ts';
+import { MemoryDetail } from './MemoryDetail.tsx';
+import { MemoryRow } from './MemoryRow.tsx';
+import { useMemorySearch, type Found } from './search.ts';
+
+const idOf = ({ id }: Found) => id;
+const addMemory = () => openDialog({ name: 'new-memory' });
+
+function NoMemories() {
+  const actions = (
+    <>
+      <Button look="primary" onClick={() => goTo('clients')}>
+        Connect an assistant
+      </Button>
+      <Button onClick={() => openDialog({ name: 'import' })}>Import…</Button>
+    </>
+  );
+  return (
+    <Empty icon={NotebookText} title="No memories yet" actions={actions}>
+      Tell a connected assistant “Remember that…”, and it appears here for every other one to use.
+    </Empty>
+  );
+}
 
 export function Memories() {
-  const { memories, query, search, forget } = useApp();
+  const workspace = useWorkspace();
+  const [query, setQuery] = useState('');
+  const [filters, setFilters] = useState<MemoryFilters>({});
+  const [tickedIds, setTickedIds] = useState<ReadonlySet<string>>(new Set());
+  // Opened from another screen, and perhaps not in the list.
+  const [target, setTarget] = useState(() => useApp.getState().target);
+  const { matches, rows, isSearching, isDegraded } = useMemorySearch(query, filters);
+  const total = useQuery('memories.count', matches.data && !query ? { workspace, ...filters } : null);
+  const cursor = useCursor(rows, idOf);
+  const current = target ? rows.find(({ id }) => id === target) : cursor.current;
+  const shownId = target ?? current?.id;
+  const ticked = rows.filter(({ id }) => tickedIds.has(id));
+  const isNarrowed = query !== '' || hasFilters(filters);
+
+  const tickOnly = (ids: string[]) => setTickedIds(new Set(ids.slice(0, LIMITS.batch)));
+  const untick = () => tickOnly([]);
+  const toggle = (id: string) =>
+    tickOnly(tickedIds.has(id) ? [...tickedIds].filter((other) => other !== id) : [...tickedIds, id]);
+
+  function startOver() {
+    setTarget(null);
+    untick();
+    cursor.rewind();
+  }
+
+  function choose(row: Found, event: MouseEvent | KeyboardEvent) {
+    if (event.type === 'keydown') return row.status === 'active' ? startEditing(row.id) : undefined;
+    if (event.ctrlKey || event.metaKey) return toggle(row.id);
+    if (!event.shiftKey || !current) return;
+    const ends = [rows.indexOf(current), rows.indexOf(row)];
+    tickOnly([...tickedIds, ...rows.slice(Math.min(...ends), Math.max(...ends) + 1).map(idOf)]);
+  }
+
+  const subjects = ticked.length > 0 ? ticked : current ? [current] : [];
+  const onSubjects = (act: (ids: string[]) => Promise<void>, among = subjects) =>
+    among.length > 0 && (() => act(among.map(idOf)).then(untick));
+  useHotkeys({
+    e: current?.status === 'active' && (() => startEditing(current.id)),
+    a: onSubjects(archive),
+    f: onSubjects(forget),
+    r: onSubjects(
+      bringBack,
+      subjects.filter(({ status }) => status !== 'active'),
+    ),
+    x: current && (() => toggle(current.id)),
+    'mod+a': () => tickOnly(rows.map(idOf)),
+    Escape: untick,
+  });
+
+  const nothing = isSearching ? (query ? <p className="searching" role="status"><Spinner /> Looking for memories with this meaning…</p> : <Loading />) : !isNarrowed ? (
+    <NoMemories />
+  ) : (
+    <Empty icon={SearchX} title="Nothing matches">
+      Try other words, or fewer filters. Archived and forgotten memories are under Status.
+    </Empty>
+  );
+
   return (
-    <section aria-labelledby="memories">
-      <h2 id="memories">Memories</h2>
-      <input
-        type="search"
-        aria-label="Search memories"
-        placeholder="Search memories"
-        value={query}
-        onChange={(event) => void search(event.target.value)}
-      />
-      {memories?.length === 0 && <p>{query ? 'Nothing matches.' : 'No memories yet.'}</p>}
-      <ul>
-        {memories?.map(({ id, content }) => (
-          <li key={id}>
-            <span>{content}</span>
-            <button onClick={() => void forget(id)}>Forget</button>
-          </li>
-        ))}
-      </ul>
-    </section>
+    <Page
+      title="Memories"
+      subtitle={!total.isStale && total.data ? total.data.toLocaleString() : undefined}
+      actions={
+        <Button icon={Plus} title="New memory (N)" onClick={addMemory}>
+          New memory
+        </Button>
+      }
+    >
+      <div className="split">
+        <div className="pane" aria-busy={matches.isStale}>
+          <div className="toolbar">
+            <SearchField
+              label="Search memories"
+              value={query}
+              onChange={(text) => {
+                setQuery(text);
+                startOver();
+              }}
+            />
+            <Filters
+              filters={filters}
+              onChange={(next) => {
+                setFilters(next);
+                startOver();
+              }}
+            />
+            {isDegraded && <Notice>Search by meaning is not ready, so only matching words are found.</Notice>}
+          </div>
+          <Loaded query={matches}>
+            {({ question }) =>
+              rows.length === 0 ? (
+                nothing
+              ) : (
+                <List
+                  key={question}
+                  label="Memories"
+                  rows={rows}
+                  keyOf={idOf}
+                  rowHeight={68}
+                  current={current}
+                  onMove={(row) => {
+                    setTarget(null);
+                    cursor.moveTo(row);
+                  }}
+                  onChoose={choose}
+                  isTicked={({ id }) => tickedIds.has(id)}
+                  groupOf={({ isRelated }) => (isRelated ? 'Related' : undefined)}
+                  onNearEnd={matches.loadMore}
+                >
+                  {(row) => <MemoryRow memory={row} query={row.isRelated ? '' : query} onTick={() => toggle(row.id)} />}
+                </List>
+              )
+            }
+          </Loaded>
+        </div>
+        {(shownId || isNarrowed) && !matches.error && (
+          <aside className="detail" aria-label="Memory">
+            {ticked.length > 0 ? (
+              <BulkActions memories={ticked} onDone={untick} />
+            ) : (
+              shownId && <MemoryDetail id={shownId} />
+            )}
+          </aside>
+        )}
+      </div>
+    </Page>
   );
 }

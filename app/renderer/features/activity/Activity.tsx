@@ -1,0 +1,137 @@
+import { Activity as ActivityIcon, Layers, Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import type { ActivityConnection } from '../../../shared/operations/activity.ts';
+import { submitEdit } from '../../actions.ts';
+import { count, dayAndTime } from '../../format.ts';
+import { useCursor } from '../../hooks/cursor.ts';
+import { usePages, useQuery } from '../../hooks/query.ts';
+import { useWorkspace } from '../../store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Choices } from '../../ui/fields.tsx';
+import { Page } from '../../ui/layout.tsx';
+import { List } from '../../ui/List.tsx';
+import { optionsOf } from '../../ui/Menu.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Ago, Avatar, Sentences } from '../../ui/text.tsx';
+import { Feed } from './Feed.tsx';
+
+const VIEWS = { all: 'All', write: 'Writes', recall: 'Recalls' };
+
+type Source = ActivityConnection | 'everything';
+const keyOf = (source: Source) => (source === 'everything' ? source : source.id);
+
+function UndoConnection({ connection, onClose }: { connection: ActivityConnection; onClose: () => void }) {
+  const [kept, setKept] = useState<string[]>();
+  async function run() {
+    const { notes } = await submitEdit('activity.undo', { connection: connection.id }, ({ undone }) =>
+      undone > 0 ? `${count(undone, 'change')} undone` : 'There was nothing to undo',
+    );
+    if (notes.length > 0) setKept(notes);
+    else onClose();
+  }
+  if (kept)
+    return (
+      <Dialog
+        title="Some of it was kept"
+        description="These have changed since, so they stay as they are."
+        onClose={onClose}
+      >
+        <Sentences items={kept} />
+      </Dialog>
+    );
+  return (
+    <Dialog
+      title="Undo all of this?"
+      description={`Everything that ${connection.by} wrote in the connection from ${dayAndTime(connection.startedAt)} is taken back, in every workspace. What has been changed since then stays.`}
+      onClose={onClose}
+      submit={{ label: 'Undo all', run }}
+    />
+  );
+}
+
+function SourceRow({ source }: { source: Source }) {
+  if (source === 'everything')
+    return (
+      <span className="entity-row">
+        <Layers className="muted" aria-hidden /> Everything
+      </span>
+    );
+  return (
+    <>
+      <Avatar name={source.by} />
+      <div className="grow">
+        <p className="clip">{source.by}</p>
+        <small className="byline">
+          <Ago time={source.lastAt} />
+          {!source.hasWritten && <span>only read</span>}
+        </small>
+      </div>
+    </>
+  );
+}
+
+export function Activity() {
+  const workspace = useWorkspace();
+  const [view, setView] = useState<keyof typeof VIEWS>('all');
+  const [undoing, setUndoing] = useState<ActivityConnection>();
+  const { data: connections = [] } = useQuery('activity.connections', { workspace });
+  const sources: Source[] = ['everything', ...connections];
+  const cursor = useCursor(sources, keyOf);
+  const connection = cursor.current === 'everything' ? undefined : cursor.current;
+  const feed = usePages('activity.feed', {
+    workspace,
+    connection: connection?.id,
+    only: view === 'all' ? undefined : view,
+  });
+
+  const nothing = (
+    <Empty icon={ActivityIcon} title={view === 'all' ? 'No activity yet' : `No ${VIEWS[view].toLowerCase()}`}>
+      What each assistant writes, and what it is told when it asks, is listed here.
+    </Empty>
+  );
+  return (
+    <Page
+      title="Activity"
+      actions={<Choices label="Show" value={view} options={optionsOf(VIEWS)} onChange={setView} />}
+    >
+      <div className="split sources">
+        {connections.length > 0 && (
+          <div className="pane">
+            <List
+              label="Connections"
+              rows={sources}
+              keyOf={keyOf}
+              rowHeight={54}
+              current={cursor.current}
+              onMove={cursor.moveTo}
+              groupOf={(source) => (source === 'everything' ? undefined : 'Connections')}
+            >
+              {(source) => <SourceRow source={source} />}
+            </List>
+          </div>
+        )}
+        <section className="detail" aria-label="What happened">
+          {connection && (
+            <div className="detail-bar padded">
+              <span className="grow clip muted">
+                <strong>{connection.by}</strong> since {dayAndTime(connection.startedAt)}
+              </span>
+              {connection.hasWritten && (
+                <Button icon={Undo2} onClick={() => setUndoing(connection)}>
+                  Undo all of this…
+                </Button>
+              )}
+            </div>
+          )}
+          <Loaded query={feed}>
+            {({ items, question }) =>
+              items.length === 0 ? nothing : <Feed key={question} events={items} onNearEnd={feed.loadMore} />
+            }
+          </Loaded>
+        </section>
+      </div>
+      {undoing && <UndoConnection connection={undoing} onClose={() => setUndoing(undefined)} />}
+    </Page>
+  );
+}

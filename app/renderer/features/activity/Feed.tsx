@@ -1,0 +1,117 @@
+import { ChevronRight, Pencil, Trash2, Waypoints } from 'lucide-react';
+import { useState } from 'react';
+import type { ActivityEvent, Subject } from '../../../shared/operations/activity.ts';
+import { edit } from '../../actions.ts';
+import { clock, count, dayHeading } from '../../format.ts';
+import { goTo } from '../../store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { useVirtualRows } from '../../ui/List.tsx';
+import { Menu, type MenuItem } from '../../ui/Menu.tsx';
+import { Avatar, Badge } from '../../ui/text.tsx';
+import { forget, startEditing } from '../memories/memory-actions.ts';
+import { describeAction } from './actions.ts';
+
+type Recall = Extract<ActivityEvent, { type: 'recall' }>;
+
+function SubjectLink({ subject: { text, opens }, isRemoved }: { subject: Subject; isRemoved?: boolean }) {
+  if (!opens) return <span className="muted">{text}</span>;
+  return (
+    <button
+      type="button"
+      className={`link plain subject ${isRemoved ? 'removed' : ''}`}
+      dir="auto"
+      onClick={() => goTo(opens.kind === 'memory' ? 'memories' : 'graph', opens.id)}
+    >
+      <span className="clamp">{text}</span>
+    </button>
+  );
+}
+
+function corrections({ kind, id }: NonNullable<Subject['opens']>): MenuItem[] {
+  if (kind === 'memory')
+    return [
+      { label: 'Correct it…', icon: Pencil, run: () => startEditing(id) },
+      { label: 'Forget it', icon: Trash2, run: () => forget([id], 'Marked as wrong') },
+    ];
+  return [
+    { label: 'Correct it in the graph', icon: Waypoints, run: () => goTo('graph', id) },
+    { label: 'Forget it', icon: Trash2, run: () => edit('graph.forget', { id }, 'Entity forgotten') },
+  ];
+}
+
+const Results = ({ results }: Pick<Recall, 'results'>) => (
+  <ol className="results">
+    {results.map((result, at) => (
+      <li key={at}>
+        <span className="grow">
+          <SubjectLink subject={result} />
+        </span>
+        {result.opens?.kind === 'entity' && <Badge>Entity</Badge>}
+        {result.opens && !result.isLive && <Badge tone="warning">No longer recalled</Badge>}
+        {result.opens && result.isLive && (
+          <Menu trigger={<Button look="quiet">This is wrong</Button>} items={corrections(result.opens)} />
+        )}
+      </li>
+    ))}
+  </ol>
+);
+
+function EventView({ event, isOpen, onToggle }: { event: ActivityEvent; isOpen: boolean; onToggle: () => void }) {
+  const action = event.type === 'write' ? describeAction(event.action) : undefined;
+  return (
+    <article className="event">
+      <Avatar name={event.by} />
+      <div className="grow">
+        <div className="event-head">
+          <span className="grow muted clip">
+            <strong>{event.by}</strong>{' '}
+            {event.type === 'write'
+              ? `${action?.verb} ${action?.noun}`
+              : event.query
+                ? 'asked about'
+                : 'asked what is known'}
+          </span>
+          <small>{clock(event.at)}</small>
+        </div>
+        {event.type === 'write' ? (
+          <SubjectLink subject={event.subject} isRemoved={action?.isRemoval} />
+        ) : (
+          <>
+            {event.query && <p className="clamp">“{event.query}”</p>}
+            {event.results.length === 0 ? (
+              <small>Nothing was found</small>
+            ) : (
+              <button type="button" className="link disclosure" aria-expanded={isOpen} onClick={onToggle}>
+                <ChevronRight aria-hidden />
+                Was told {count(event.results.length, 'thing')}
+              </button>
+            )}
+            {isOpen && <Results results={event.results} />}
+          </>
+        )}
+      </div>
+    </article>
+  );
+}
+
+export function Feed({ events, onNearEnd }: { events: ActivityEvent[]; onNearEnd: () => void }) {
+  const [open, setOpen] = useState<Record<string, boolean>>({});
+  const { scroller, draw } = useVirtualRows(events, ({ id }) => id, 64, onNearEnd);
+  return (
+    <div ref={scroller} className="list feed" tabIndex={0} role="group" aria-label="Events">
+      {draw((event, index) => {
+        const [heading, previous] = [dayHeading(event.at), events[index - 1]];
+        return (
+          <>
+            {(!previous || dayHeading(previous.at) !== heading) && <h2 className="list-group">{heading}</h2>}
+            <EventView
+              event={event}
+              isOpen={open[event.id] ?? false}
+              onToggle={() => setOpen({ ...open, [event.id]: !open[event.id] })}
+            />
+          </>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import { FileUp } from 'lucide-react';
+import { useState } from 'react';
+import { DEFAULT_WORKSPACE } from '../../../shared/limits.ts';
+import type { InputOf } from '../../../shared/operations/index.ts';
+import type { ImportReport } from '../../../shared/operations/transfer.ts';
+import { offerUndo, perform, showFailure } from '../../actions.ts';
+import { pickFile } from '../../api.ts';
+import { count, describeCounts } from '../../format.ts';
+import { useQuery } from '../../hooks/query.ts';
+import { closeDialog, useWorkspace } from '../../store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { TextArea } from '../../ui/fields.tsx';
+import { Card, Properties, Row } from '../../ui/layout.tsx';
+import { Loaded, OperationProgress } from '../../ui/states.tsx';
+import { Sentences } from '../../ui/text.tsx';
+import { OtherServerRows } from './OtherServers.tsx';
+
+type Source = InputOf<'transfer.import'>['source'];
+
+const Report = ({ format, workspaces, added, unchanged, skipped, samples, notes, moreNotes }: ImportReport) => (
+  <>
+    <Properties
+      entries={{
+        'Read as': format,
+        Workspace: workspaces.join(', '),
+        New: describeCounts(added, 'Nothing'),
+        'Already here': describeCounts(unchanged, ''),
+        Skipped: skipped > 0 && count(skipped, 'record'),
+      }}
+    />
+    {samples.length > 0 && (
+      <section>
+        <h3>For example</h3>
+        <Sentences items={samples} />
+      </section>
+    )}
+    {notes.length > 0 && (
+      <section>
+        <h3>Skipped or changed</h3>
+        <Sentences
+          items={[
+            ...notes.map(({ where, message }) => `${where}: ${message}`),
+            ...(moreNotes > 0 ? [`And ${moreNotes} more.`] : []),
+          ]}
+        />
+      </section>
+    )}
+  </>
+);
+
+function DryRun({ source, onBack }: { source: Source; onBack: () => void }) {
+  const workspace = useWorkspace();
+  // Left out, an export keeps its own workspaces.
+  const request = { source, workspace: workspace === DEFAULT_WORKSPACE ? undefined : workspace };
+  const preview = useQuery('transfer.preview', request, { isLive: false });
+  const hasNew = Object.values(preview.data?.added ?? {}).some((added) => added > 0);
+
+  async function run() {
+    const { added, connection } = await perform('transfer.import', request);
+    if (connection) offerUndo(`Imported ${describeCounts(added)}`, { workspace, connection, marks: [], notes: [] });
+    closeDialog();
+  }
+
+  return (
+    <Dialog
+      title="Import"
+      description="Nothing has changed yet. This is what an import would do."
+      isWide
+      operation="transfer.import"
+      extra={
+        <Button look="quiet" onClick={onBack}>
+          Back
+        </Button>
+      }
+      onClose={closeDialog}
+      submit={{ label: 'Import', run, disabled: !hasNew }}
+    >
+      {preview.isStale ? (
+        <OperationProgress operation="transfer.preview" />
+      ) : (
+        <Loaded query={preview} isInline>
+          {(report) => <Report {...report} />}
+        </Loaded>
+      )}
+    </Dialog>
+  );
+}
+
+export function ImportDialog(props: { source?: Source }) {
+  const [source, setSource] = useState(props.source);
+  const [text, setText] = useState('');
+  const { data: servers = [] } = useQuery('clients.otherServers', {}, { isLive: false });
+  if (source) return <DryRun source={source} onBack={() => setSource(undefined)} />;
+
+  const chooseFile = () =>
+    pickFile({ title: 'Import' }).then((file) => file && setSource({ kind: 'file', file }), showFailure);
+  return (
+    <Dialog
+      title="Import"
+      description="You will see what would be added before anything changes."
+      isWide
+      onClose={closeDialog}
+      submit={{ label: 'Preview', disabled: !text.trim(), run: async () => setSource({ kind: 'text', text }) }}
+    >
+      <Card>
+        <Row title="A file" hint="JSON, JSON Lines, CSV, or Markdown such as CLAUDE.md.">
+          <Button icon={FileUp} onClick={chooseFile}>
+            Choose a file…
+          </Button>
+        </Row>
+        <OtherServerRows servers={servers} onImport={(id) => setSource({ kind: 'server', id })} />
+      </Card>
+      <TextArea
+        label="Or paste a list"
+        hint="Such as an assistant’s own memory page. Each item becomes a memory."
+        value={text}
+        onChange={setText}
+      />
+    </Dialog>
+  );
+}

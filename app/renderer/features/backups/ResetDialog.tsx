@@ -1,0 +1,54 @@
+import { useState } from 'react';
+import { perform, toast } from '../../actions.ts';
+import { describeCounts } from '../../format.ts';
+import { useQuery } from '../../hooks/query.ts';
+import { useWorkspace } from '../../store.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Choices, TextField } from '../../ui/fields.tsx';
+import { optionsOf } from '../../ui/Menu.tsx';
+import { Loaded, Notice } from '../../ui/states.tsx';
+
+export function ResetDialog({ onClose }: { onClose: () => void }) {
+  const workspace = useWorkspace();
+  const [extent, setExtent] = useState<'workspace' | 'all'>('workspace');
+  const [typed, setTyped] = useState('');
+  const scope = extent === 'all' ? {} : { workspace };
+  const preview = useQuery('reset.preview', scope, { isLive: false });
+  const phrase = extent === 'all' ? 'reset everything' : `reset ${workspace}`;
+  const isConfirmed = typed.trim().toLowerCase() === phrase.toLowerCase();
+
+  async function run() {
+    const { counts, notes } = await perform('reset.run', scope);
+    toast({
+      message: `Cleared ${describeCounts(counts, 'the history')}`,
+      notes: ['A backup was made first.', ...notes],
+    });
+    onClose();
+  }
+
+  return (
+    <Dialog
+      title="Reset"
+      description="A backup is made first. Your settings and connected clients stay."
+      operation="reset.run"
+      onClose={onClose}
+      submit={{ label: 'Reset', run, isDanger: true, disabled: !isConfirmed || preview.isStale || !preview.data }}
+    >
+      <Choices
+        label="What to clear"
+        value={extent}
+        options={optionsOf({ workspace: 'This workspace', all: 'Everything' })}
+        onChange={setExtent}
+      />
+      <Loaded query={preview} isInline>
+        {({ counts }) => (
+          <Notice tone="warning">
+            This clears {describeCounts(counts, 'no live memory')}, and all history, from{' '}
+            {extent === 'all' ? 'every workspace' : `“${workspace}”`}.
+          </Notice>
+        )}
+      </Loaded>
+      <TextField label={`Type “${phrase}” to confirm`} value={typed} onChange={setTyped} />
+    </Dialog>
+  );
+}

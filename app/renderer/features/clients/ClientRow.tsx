@@ -1,0 +1,116 @@
+import { FolderOpen, SlidersHorizontal, Unplug } from 'lucide-react';
+import { useState } from 'react';
+import type { ClientStatus } from '../../../shared/operations/clients.ts';
+import { perform, reveal, toast } from '../../actions.ts';
+import { ago, count } from '../../format.ts';
+import { useTask } from '../../hooks/task.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Row } from '../../ui/layout.tsx';
+import { MoreMenu } from '../../ui/Menu.tsx';
+import { Notice } from '../../ui/states.tsx';
+import { Avatar } from '../../ui/text.tsx';
+import { choicesOf, EntryFields } from './EntryFields.tsx';
+import { ClientTitle, hasEntry, TOOL_SET_LABELS } from './status.tsx';
+
+type Client = ClientStatus & { lastCallAt: number | null };
+
+function describe(client: Client): string {
+  if (client.state === 'disconnected') return client.installed ? (client.beforeConnecting ?? 'Not connected') : '';
+  if (client.problem) return '';
+  const lastCall = client.lastCallAt ? `Last called ${ago(client.lastCallAt)}` : 'Has not called yet';
+  return [
+    lastCall,
+    client.workspace ? `Workspace: ${client.workspace}` : 'Any workspace',
+    TOOL_SET_LABELS[client.tools],
+  ].join(' · ');
+}
+
+function Options({ client, onClose }: { client: Client; onClose: () => void }) {
+  const [draft, setDraft] = useState({ workspace: client.workspace ?? '', tools: client.tools });
+  async function run() {
+    const { afterConnecting } = await perform('clients.connect', { client: client.id, ...choicesOf(draft) });
+    toast({ message: `${client.name} is set up`, notes: [afterConnecting] });
+    onClose();
+  }
+  return (
+    <Dialog
+      title={`${client.name} options`}
+      isWide
+      onClose={onClose}
+      submit={{ label: hasEntry(client) ? 'Save' : 'Connect', run }}
+    >
+      <EntryFields draft={draft} onChange={setDraft} />
+      <small>
+        Keepsake changes only its own entry in <code>{client.files.join(' and ')}</code>, after making a copy.
+      </small>
+    </Dialog>
+  );
+}
+
+export function ClientRow({ client }: { client: Client }) {
+  const { id, name, state, problem } = client;
+  const task = useTask();
+  const [outcome, setOutcome] = useState<string>();
+  const [isChoosing, setChoosing] = useState(false);
+
+  const attempt = (work: () => Promise<string | undefined>) => () => {
+    setOutcome(undefined);
+    return task.run(async () => setOutcome(await work()));
+  };
+  const connect = attempt(async () => (await perform('clients.connect', { client: id })).afterConnecting);
+  const test = attempt(async () => {
+    const { tools, startMs, warnings } = await perform('clients.test', { client: id });
+    const started = `It started in ${Math.round(startMs)} ms with ${count(tools, 'tool')}.`;
+    return ['It works: a test note was saved, found again and erased.', started, ...warnings].join(' ');
+  });
+  const disconnect = attempt(async () => {
+    await perform('clients.disconnect', { client: id });
+    toast({ message: `${name} disconnected`, notes: ['Its memories are kept.'] });
+    return undefined;
+  });
+
+  const [label, act] = hasEntry(client) ? ['Test connection', test] : [problem ? 'Repair' : 'Connect', connect];
+  const file = problem?.file ?? client.files[0];
+  const failure = task.error ?? problem?.message;
+  return (
+    <Row
+      lead={<Avatar name={name} isLarge />}
+      title={<ClientTitle client={client} />}
+      hint={describe(client)}
+      below={
+        failure ? (
+          <Notice tone={task.error || state === 'broken' ? 'failed' : 'warning'}>{failure}</Notice>
+        ) : (
+          outcome && <Notice tone="ok">{outcome}</Notice>
+        )
+      }
+    >
+      {state === 'broken' && file ? (
+        <Button icon={FolderOpen} onClick={() => reveal(file)}>
+          Show the file
+        </Button>
+      ) : (
+        <Button
+          look={!hasEntry(client) && client.installed ? 'primary' : 'plain'}
+          aria-label={`${label}: ${name}`}
+          isBusy={task.isBusy}
+          onClick={act}
+        >
+          {label}
+        </Button>
+      )}
+      <MoreMenu
+        label={`More for ${name}`}
+        items={[
+          { label: 'Workspace and tools…', icon: SlidersHorizontal, run: () => setChoosing(true) },
+          state !== 'disconnected' &&
+            file !== undefined && { label: 'Show its config file', icon: FolderOpen, run: () => reveal(file) },
+          state !== 'disconnected' &&
+            state !== 'broken' && { label: 'Disconnect', icon: Unplug, isDanger: true, run: disconnect },
+        ]}
+      />
+      {isChoosing && <Options client={client} onClose={() => setChoosing(false)} />}
+    </Row>
+  );
+}

@@ -1,0 +1,180 @@
+import { ArrowLeft, Expand, Flame, Merge, Pencil, Plus, Trash2, Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import type { OutputOf } from '../../../shared/operations/index.ts';
+import { edit } from '../../actions.ts';
+import { useQuery } from '../../hooks/query.ts';
+import { openDialog, useWorkspace } from '../../store.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { Properties } from '../../ui/layout.tsx';
+import { MoreMenu } from '../../ui/Menu.tsx';
+import { Loaded, Notice } from '../../ui/states.tsx';
+import { Ago, Tags } from '../../ui/text.tsx';
+import { describeAction } from '../activity/actions.ts';
+import { EntityForm, MergeDialog, ObservationDialog, RelateDialog } from './EntityDialogs.tsx';
+import { Relations } from './Relations.tsx';
+
+type Detail = OutputOf<'graph.entity'>;
+type Form = 'edit' | 'merge' | 'relate' | { observation?: Detail['observations'][number] };
+
+interface EntityDetailProps {
+  id: string;
+  at: number | undefined;
+  types: string[];
+  colourOf: (type: string) => string;
+  onChoose: (id: string | null) => void;
+  onExpand: (id: string) => void;
+}
+
+function EntityHistory({ entity, history, canEdit }: Detail & { canEdit: boolean }) {
+  return (
+    <ol className="timeline">
+      {history.map(({ id, at, by, action, version }) => (
+        <li key={id}>
+          <div className="cluster">
+            <span className="grow">
+              {by} {describeAction(action).verb} it{' '}
+              <span className="muted">
+                · <Ago time={at} />
+              </span>
+            </span>
+            {canEdit && version < entity.version && !/delete|absorb/.test(action) && (
+              <button
+                type="button"
+                className="link"
+                aria-label={`Revert to version ${version}`}
+                onClick={() => void edit('graph.restore', { id: entity.id, version }, `Back to version ${version}`)}
+              >
+                Revert to this
+              </button>
+            )}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function EntityView({ detail, at, types, colourOf, onChoose, onExpand }: EntityDetailProps & { detail: Detail }) {
+  const { entity, exists, observations, relations, isPartial } = detail;
+  const { id, name, workspace } = entity;
+  const [form, setForm] = useState<Form>();
+  const close = () => setForm(undefined);
+  const canEdit = exists && at === undefined;
+  const forget = () => edit('graph.forget', { id }, `${name} forgotten`).then(() => onChoose(null));
+  const purge = () => openDialog({ name: 'purge', target: { kind: 'entity', name, workspace } });
+
+  return (
+    <>
+      <div className="detail-bar">
+        <IconButton label="Back to the list" icon={ArrowLeft} onClick={() => onChoose(null)} />
+        <span className="grow" />
+        {exists && (
+          <Button look="quiet" icon={Expand} title="Draw its neighbours too" onClick={() => onExpand(id)}>
+            Expand
+          </Button>
+        )}
+        {canEdit && (
+          <Button look="quiet" icon={Pencil} onClick={() => setForm('edit')}>
+            Edit
+          </Button>
+        )}
+        <MoreMenu
+          label="More actions"
+          items={[
+            canEdit && { label: 'Merge into…', icon: Merge, run: () => setForm('merge') },
+            canEdit && { label: 'Forget', icon: Trash2, run: forget },
+            !canEdit && {
+              label: exists ? 'Bring back as it was then' : 'Bring back',
+              icon: Undo2,
+              run: () => edit('graph.restore', { id, version: entity.version }, `${name} brought back`),
+            },
+            { label: 'Erase for good…', icon: Flame, isDanger: true, run: purge },
+          ]}
+        />
+      </div>
+      <div className="detail-body">
+        <div>
+          <h2 className="entity-name" dir="auto">
+            {name}
+          </h2>
+          <span className="cluster tight muted">
+            <i className="dot" style={{ background: colourOf(entity.entityType) }} />
+            {entity.entityType}
+          </span>
+        </div>
+        {!exists && (
+          <Notice tone="warning">
+            {at ? 'It did not exist at this time.' : 'Forgotten. Assistants no longer see it.'}
+          </Notice>
+        )}
+        {entity.aliases.length + entity.tags.length > 0 && (
+          <Properties
+            entries={{
+              'Also called': entity.aliases.join(', '),
+              Tags: entity.tags.length > 0 && <Tags tags={entity.tags} />,
+            }}
+          />
+        )}
+        <section>
+          <div className="cluster">
+            <h3 className="grow">Observations</h3>
+            {canEdit && <IconButton label="Add an observation" icon={Plus} onClick={() => setForm({})} />}
+          </div>
+          <ul className="items">
+            {observations.map((observation) => (
+              <li key={observation.id}>
+                <span className="grow keep-lines" dir="auto">
+                  {observation.text}
+                </span>
+                {canEdit && (
+                  <MoreMenu
+                    label={`Actions for ${observation.text.slice(0, 60)}`}
+                    items={[
+                      { label: 'Edit…', icon: Pencil, run: () => setForm({ observation }) },
+                      {
+                        label: 'Forget',
+                        icon: Trash2,
+                        run: () => edit('graph.observe', { id, removeId: observation.id }, 'Observation forgotten'),
+                      },
+                    ]}
+                  />
+                )}
+              </li>
+            ))}
+          </ul>
+          {observations.length === 0 && <p className="muted">None.</p>}
+        </section>
+        <section>
+          <div className="cluster">
+            <h3 className="grow">Relations</h3>
+            {canEdit && <IconButton label="Add a relation" icon={Plus} onClick={() => setForm('relate')} />}
+          </div>
+          <Relations entityId={id} relations={relations} canEdit={canEdit} onChoose={onChoose} />
+          {relations.length === 0 && <p className="muted">None.</p>}
+        </section>
+        {isPartial && <Notice>It has more than are listed here. An export has them all.</Notice>}
+        <section>
+          <h3>History</h3>
+          <EntityHistory {...detail} canEdit={canEdit} />
+        </section>
+      </div>
+      {form === 'edit' && <EntityForm entity={entity} types={types} onClose={close} />}
+      {form === 'merge' && <MergeDialog entity={entity} onClose={close} onMerged={onChoose} />}
+      {form === 'relate' && <RelateDialog entity={entity} onClose={close} />}
+      {typeof form === 'object' && <ObservationDialog entity={entity} observation={form.observation} onClose={close} />}
+    </>
+  );
+}
+
+export function EntityDetail(props: EntityDetailProps) {
+  const query = useQuery('graph.entity', { workspace: useWorkspace(), id: props.id, at: props.at });
+  if (!query.error) return <Loaded query={query}>{(detail) => <EntityView {...props} detail={detail} />}</Loaded>;
+  return (
+    <div className="detail-body">
+      <Notice tone="warning">{query.error}</Notice>
+      <Button icon={ArrowLeft} onClick={() => props.onChoose(null)}>
+        Back to the list
+      </Button>
+    </div>
+  );
+}

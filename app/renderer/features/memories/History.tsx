@@ -1,0 +1,74 @@
+import type { MemoryVersion } from '../../../shared/operations/memories.ts';
+import { edit } from '../../actions.ts';
+import { day } from '../../format.ts';
+import { Ago, Diff } from '../../ui/text.tsx';
+import { KIND_LABELS, STATUS_LABELS } from './labels.ts';
+
+const SHOWN_FIELDS: Record<string, (memory: MemoryVersion) => string | null> = {
+  Kind: ({ kind }) => KIND_LABELS[kind],
+  Project: ({ project }) => project,
+  Tags: ({ tags }) => tags.join(', '),
+  Importance: ({ importance }) => importance?.toString() ?? null,
+  Expires: ({ expiresAt }) => (expiresAt ? day(expiresAt) : null),
+};
+
+function whatHappened(version: MemoryVersion, previous: MemoryVersion | undefined): string {
+  if (!previous) return version.version === 1 ? 'Remembered' : 'Edited';
+  if (version.status === previous.status) return 'Edited';
+  return version.status === 'active' ? 'Brought back' : STATUS_LABELS[version.status];
+}
+
+function Changes({ version, previous }: { version: MemoryVersion; previous: MemoryVersion }) {
+  return (
+    <>
+      {version.content !== previous.content && (
+        <p className="quote" dir="auto">
+          <Diff before={previous.content} after={version.content} />
+        </p>
+      )}
+      {Object.entries(SHOWN_FIELDS).map(
+        ([name, shown]) =>
+          shown(version) !== shown(previous) && (
+            <small key={name}>
+              {name}: {shown(previous) || 'none'} → {shown(version) || 'none'}
+            </small>
+          ),
+      )}
+    </>
+  );
+}
+
+/** Newest first. */
+export const History = ({ versions }: { versions: MemoryVersion[] }) => (
+  <ol className="timeline">
+    {versions.map((version, at) => {
+      const previous = versions[at + 1];
+      const revert = () =>
+        edit('memories.restore', { ids: [version.id], version: version.version }, `Back to version ${version.version}`);
+      return (
+        <li key={version.version}>
+          <div className="cluster">
+            <span className="grow">
+              {whatHappened(version, previous)} by {version.by}{' '}
+              <span className="muted">
+                · <Ago time={version.validFrom} />
+              </span>
+            </span>
+            {at > 0 && version.status === 'active' && (
+              <button
+                type="button"
+                className="link"
+                aria-label={`Revert to version ${version.version}`}
+                onClick={() => void revert()}
+              >
+                Revert to this
+              </button>
+            )}
+          </div>
+          {previous && <Changes version={version} previous={previous} />}
+          {version.reason && <small>{version.reason}</small>}
+        </li>
+      );
+    })}
+  </ol>
+);

@@ -1,0 +1,123 @@
+import { Archive, Copy, Flame, Pencil, Trash2, Undo2 } from 'lucide-react';
+import type { OutputOf } from '../../../shared/operations/index.ts';
+import type { MemoryVersion } from '../../../shared/operations/memories.ts';
+import { copyText } from '../../actions.ts';
+import { dayAndTime, percent } from '../../format.ts';
+import { useQuery } from '../../hooks/query.ts';
+import { goTo, useWorkspace } from '../../store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Properties } from '../../ui/layout.tsx';
+import { MoreMenu } from '../../ui/Menu.tsx';
+import { Loaded, Notice } from '../../ui/states.tsx';
+import { Avatar, Tags } from '../../ui/text.tsx';
+import { History } from './History.tsx';
+import { KIND_LABELS, STATUS_LABELS } from './labels.ts';
+import { archive, bringBack, forget, startEditing, startPurge } from './memory-actions.ts';
+
+function Actions({ memory: { id, status, content } }: { memory: MemoryVersion }) {
+  return (
+    <div className="detail-bar">
+      {status === 'active' ? (
+        <>
+          <Button look="quiet" icon={Pencil} title="Edit (E)" onClick={() => startEditing(id)}>
+            Edit
+          </Button>
+          <Button look="quiet" icon={Archive} title="No longer needed (A)" onClick={() => archive([id])}>
+            Archive
+          </Button>
+          <Button look="quiet" icon={Trash2} title="It is wrong (F)" onClick={() => forget([id])}>
+            Forget
+          </Button>
+        </>
+      ) : (
+        <Button look="quiet" icon={Undo2} title="Bring back (R)" onClick={() => bringBack([id])}>
+          Bring back
+        </Button>
+      )}
+      <span className="grow" />
+      <MoreMenu
+        label="More actions"
+        items={[
+          { label: 'Copy text', icon: Copy, run: () => copyText(content, 'Text') },
+          { label: 'Erase for good…', icon: Flame, isDanger: true, run: () => startPurge([id]) },
+        ]}
+      />
+    </div>
+  );
+}
+
+/** `isBrief` leaves out a history that has only its first entry. */
+export function MemoryBody({ memory, versions, facts, isBrief }: OutputOf<'memories.get'> & { isBrief?: boolean }) {
+  const author = versions.find(({ version }) => version === 1)?.by ?? memory.by;
+  return (
+    <>
+      {memory.status !== 'active' && (
+        <Notice tone="warning">{STATUS_LABELS[memory.status]}. Assistants no longer recall this.</Notice>
+      )}
+      <p className="memory-text" dir="auto">
+        {memory.content}
+      </p>
+      <Properties
+        entries={{
+          'Written by': (
+            <span className="cluster tight">
+              <Avatar name={author} /> {author}
+            </span>
+          ),
+          Written: dayAndTime(memory.createdAt),
+          Kind: KIND_LABELS[memory.kind],
+          Project: memory.project ?? 'Every project',
+          Tags: memory.tags.length > 0 && <Tags tags={memory.tags} />,
+          Happened: memory.occurredAt !== null && dayAndTime(memory.occurredAt),
+          Expires: memory.expiresAt !== null && dayAndTime(memory.expiresAt),
+          Importance: memory.importance !== null && percent(memory.importance),
+          Source: memory.source,
+          Session: memory.session,
+          Metadata: Object.keys(memory.metadata).length > 0 && <code>{JSON.stringify(memory.metadata, null, 1)}</code>,
+        }}
+      />
+      {facts.length > 0 && (
+        <section>
+          <h3>Facts</h3>
+          <ul className="stack tight">
+            {facts.map(({ id, subject, predicate, object, isContested }) => (
+              <li key={id} className="fact">
+                <span className="grow">
+                  {subject} <span className="muted">{predicate}</span> {object}
+                </span>
+                {isContested && (
+                  <button type="button" className="link" onClick={() => goTo('review')}>
+                    In conflict
+                  </button>
+                )}
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {!(isBrief && versions.length === 1) && (
+        <section>
+          <h3>History</h3>
+          <History versions={versions} />
+        </section>
+      )}
+    </>
+  );
+}
+
+export function MemoryDetail({ id }: { id: string }) {
+  const query = useQuery('memories.get', { workspace: useWorkspace(), id });
+  return (
+    <Loaded query={query}>
+      {(detail) => (
+        <>
+          <Actions memory={detail.memory} />
+          <div key={detail.memory.id} className="detail-body" tabIndex={0} role="group" aria-label="Details">
+            <h2 className="unseen">Memory</h2>
+            <MemoryBody {...detail} />
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,103 @@
+import { useState } from 'react';
+import type { MemoryVersion } from '../../../shared/operations/memories.ts';
+import { submitEdit } from '../../actions.ts';
+import { endOfDay, splitTags, toDateField } from '../../format.ts';
+import { useQuery } from '../../hooks/query.ts';
+import { closeDialog, useWorkspace } from '../../store.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { SelectField, TextArea, TextField } from '../../ui/fields.tsx';
+import { optionsOf } from '../../ui/Menu.tsx';
+import { Notice } from '../../ui/states.tsx';
+import { KIND_LABELS } from './labels.ts';
+
+const draftOf = (memory?: MemoryVersion) => ({
+  content: memory?.content ?? '',
+  kind: memory?.kind ?? 'semantic',
+  project: memory?.project ?? '',
+  tags: memory?.tags.join(', ') ?? '',
+  expires: memory?.expiresAt ? toDateField(memory.expiresAt) : '',
+});
+
+function MemoryForm({ memory }: { memory?: MemoryVersion }) {
+  const before = draftOf(memory);
+  const [draft, setDraft] = useState(before);
+  const set = (changed: Partial<typeof draft>) => setDraft({ ...draft, ...changed });
+
+  async function run() {
+    // A field that was not touched is not sent: the form shows a tag with a comma, or an exact expiry, only roughly.
+    const fields = {
+      content: draft.content,
+      kind: draft.kind,
+      project: draft.project.trim() || null,
+      tags: draft.tags === before.tags ? undefined : splitTags(draft.tags),
+      expiresAt: draft.expires === before.expires ? undefined : endOfDay(draft.expires) || null,
+    };
+    if (memory)
+      await submitEdit(
+        'memories.update',
+        { ...fields, id: memory.id, expectedVersion: memory.version },
+        'Memory saved',
+      );
+    else
+      await submitEdit('memories.add', fields, ({ deduplicated }) =>
+        deduplicated ? 'That was already remembered' : 'Memory added',
+      );
+    closeDialog();
+  }
+
+  return (
+    <Dialog
+      title={memory ? 'Edit memory' : 'New memory'}
+      isWide
+      onClose={closeDialog}
+      submit={{ label: memory ? 'Save' : 'Remember', run, disabled: !draft.content.trim() }}
+    >
+      <TextArea
+        label="What should your assistants know?"
+        placeholder="I prefer short answers with the code first."
+        value={draft.content}
+        onChange={(content) => set({ content })}
+      />
+      <div className="columns">
+        <SelectField
+          label="Kind"
+          value={draft.kind}
+          options={optionsOf(KIND_LABELS)}
+          onChange={(kind) => set({ kind })}
+        />
+        <TextField
+          label="Project"
+          placeholder="Every project"
+          value={draft.project}
+          onChange={(project) => set({ project })}
+        />
+        <TextField
+          label="Tags"
+          placeholder="Separated by commas"
+          value={draft.tags}
+          onChange={(tags) => set({ tags })}
+        />
+        <TextField
+          label="Expires"
+          type="date"
+          max="9999-12-31"
+          value={draft.expires}
+          onChange={(expires) => set({ expires })}
+        />
+      </div>
+    </Dialog>
+  );
+}
+
+export const NewMemory = () => <MemoryForm />;
+
+/** Edits the version that was current when it opened, so that a later change is never overwritten unseen. */
+export function EditMemory({ id }: { id: string }) {
+  const { data, error } = useQuery('memories.get', { workspace: useWorkspace(), id }, { isLive: false });
+  if (!error) return data && <MemoryForm memory={data.memory} />;
+  return (
+    <Dialog title="Edit memory" onClose={closeDialog}>
+      <Notice tone="failed">{error}</Notice>
+    </Dialog>
+  );
+}

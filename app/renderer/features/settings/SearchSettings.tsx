@@ -1,0 +1,120 @@
+import { useState } from 'react';
+import type { SettingsChange } from '../../../shared/operations/settings.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import { perform, toast } from '../../actions.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Choices, SelectField, TextField, Toggle } from '../../ui/fields.tsx';
+import { Card, Row, Section } from '../../ui/layout.tsx';
+import { optionsOf } from '../../ui/Menu.tsx';
+import { Notice } from '../../ui/states.tsx';
+import { ModelRow } from './ModelRow.tsx';
+import { SecretField, TestButton, type Configured } from './trial.tsx';
+
+type Embedding = Settings['embedding'];
+
+const PROVIDERS: { value: Embedding['provider']; label: string; hint: string }[] = [
+  { value: 'local', label: 'On this computer', hint: 'Private and free. Nothing leaves the computer.' },
+  { value: 'openai', label: 'OpenAI or compatible', hint: 'Also Ollama, LM Studio and the like.' },
+  { value: 'hash', label: 'No model', hint: 'Search finds matching words only.' },
+];
+const LANGUAGES = { english: 'English', multilingual: 'Many languages' };
+
+function describe({ provider, localModel, openaiModel, openaiBaseUrl }: Embedding): string {
+  if (provider === 'local') return `On this computer · ${LANGUAGES[localModel]}`;
+  return provider === 'openai'
+    ? `${openaiModel} at ${new URL(openaiBaseUrl).host}`
+    : 'No model: search finds matching words only.';
+}
+
+function ProviderDialog({ settings, saved, onClose }: Configured & { onClose: () => void }) {
+  const [draft, setDraft] = useState(settings.embedding);
+  const [key, setKey] = useState('');
+  const set = (changed: Partial<Embedding>) => setDraft({ ...draft, ...changed });
+  const isSameAddress = draft.openaiBaseUrl === settings.embedding.openaiBaseUrl;
+
+  async function run() {
+    
+    await perform('settings.update', { embedding: draft, openaiApiKey: key || undefined });
+    toast({ message: 'Saved', notes: ['If the model changed, memories are indexed again in the background.'] });
+    onClose();
+  }
+
+  return (
+    <Dialog
+      title="Embedding provider"
+      description="It lets search find by meaning."
+      isWide
+      onClose={onClose}
+      submit={{ label: 'Save', run }}
+    >
+      <Choices label="Provider" value={draft.provider} options={PROVIDERS} onChange={(provider) => set({ provider })} />
+      {draft.provider === 'local' && (
+        <SelectField
+          label="Language of your memories"
+          value={draft.localModel}
+          options={optionsOf(LANGUAGES)}
+          onChange={(localModel) => set({ localModel })}
+        />
+      )}
+      {draft.provider === 'openai' && (
+        <>
+          <Notice tone="warning">The text of every memory and every search is sent to this address.</Notice>
+          <div className="columns">
+            <TextField
+              label="Address"
+              type="url"
+              required
+              value={draft.openaiBaseUrl}
+              onChange={(openaiBaseUrl) => set({ openaiBaseUrl })}
+            />
+            <SecretField label="API key" isSaved={saved.openaiApiKey && isSameAddress} value={key} onChange={setKey} />
+            <TextField
+              label="Model"
+              required
+              value={draft.openaiModel}
+              onChange={(openaiModel) => set({ openaiModel })}
+            />
+            <TextField
+              label="Dimensions"
+              type="number"
+              placeholder="The model’s own"
+              value={draft.dimensions?.toString() ?? ''}
+              onChange={(typed) => set({ dimensions: typed ? Number(typed) : null })}
+            />
+          </div>
+          <TestButton name="provider" trial={{ target: 'embedding', settings: draft, secret: key }} />
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+export function SearchSettings({ onSave, ...configured }: Configured & { onSave: (change: SettingsChange) => void }) {
+  const { settings, saved } = configured;
+  const [isChanging, setChanging] = useState(false);
+  return (
+    <Section title="Search">
+      <Card>
+        <Row title="Embedding provider" hint={describe(settings.embedding)}>
+          <Button aria-label="Change the embedding provider" onClick={() => setChanging(true)}>
+            Change…
+          </Button>
+        </Row>
+        {saved.openaiApiKey && (
+          <Row title="API key" hint="Saved in a file that only you can read. It is never shown again.">
+            <Button onClick={() => onSave({ openaiApiKey: '' })}>Remove the key</Button>
+          </Row>
+        )}
+        <ModelRow />
+        <Row
+          title="Rerank results"
+          hint="A second local model puts the best answers first. Recall takes a little longer."
+        >
+          <Toggle label="Rerank results" value={settings.rerank} onChange={(rerank) => onSave({ rerank })} />
+        </Row>
+      </Card>
+      {isChanging && <ProviderDialog {...configured} onClose={() => setChanging(false)} />}
+    </Section>
+  );
+}

@@ -1,0 +1,87 @@
+import { useState } from 'react';
+import { toFailure } from '../../../shared/errors.ts';
+import type { MoveRequest } from '../../../shared/operations/backups.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import { perform, toast } from '../../actions.ts';
+import { describeCounts } from '../../format.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { Choices } from '../../ui/fields.tsx';
+import { Card, Row, Section } from '../../ui/layout.tsx';
+import { ServerFields, type Servers } from './ServerFields.tsx';
+import { StackRow } from './StackRow.tsx';
+import type { Configured } from './trial.tsx';
+
+type Place = 'embedded' | 'stack' | 'servers';
+
+const PLACES: { value: Place; label: string; hint: string }[] = [
+  { value: 'embedded', label: 'Built in', hint: 'Files on this computer. Nothing to install or run.' },
+  { value: 'stack', label: 'Docker stack', hint: 'Neo4j, Postgres and Qdrant, which Keepsake runs in Docker.' },
+  { value: 'servers', label: 'Your own servers', hint: 'Any of Neo4j, Postgres and Qdrant that you already run.' },
+];
+
+const EMBEDDED = { graph: 'sqlite', memories: 'sqlite', vectors: 'sqlite', managed: false } as const;
+const STACK = { graph: 'neo4j', memories: 'postgres', vectors: 'qdrant', managed: true } as const;
+
+function placeOf({ graph, memories, vectors, managed }: Settings['storage']): Place {
+  if ([graph, memories, vectors].every((store) => store === 'sqlite')) return 'embedded';
+  return managed ? 'stack' : 'servers';
+}
+
+function requestFor(place: Place, { secrets, storage, ...servers }: Servers): MoveRequest {
+  if (place === 'servers') return { settings: { ...servers, storage: { ...storage, managed: false } }, secrets };
+  return { settings: { storage: place === 'stack' ? STACK : EMBEDDED } };
+}
+
+function MoveDialog({ settings, saved, onClose }: Configured & { onClose: () => void }) {
+  const current = placeOf(settings.storage);
+  const { neo4j, postgres, qdrant, storage } = settings;
+  const [place, setPlace] = useState(current);
+  const [draft, setDraft] = useState<Servers>({ storage, neo4j, postgres, qdrant, secrets: {} });
+  /** The request that was refused, because its destination already holds data. */
+  const [refused, setRefused] = useState<string>();
+  const request = requestFor(place, draft);
+  const replace = refused === JSON.stringify(request);
+  const isNoMove = place === 'servers' ? placeOf(draft.storage) === 'embedded' : place === current;
+
+  async function run() {
+    const { counts, notes } = await perform('storage.move', { ...request, replace }).catch((error: unknown) => {
+      if (toFailure(error).code === 'VERSION_CONFLICT') setRefused(JSON.stringify(request));
+      throw error;
+    });
+    toast({ message: `Moved ${describeCounts(counts, 'the storage')}`, notes });
+    onClose();
+  }
+
+  return (
+    <Dialog
+      title="Where should Keepsake keep its data?"
+      description="Everything is copied and verified before the switch, and the old copy is kept."
+      isWide
+      operation="storage.move"
+      onClose={onClose}
+      submit={{ label: replace ? 'Replace what is there' : 'Move my data', isDanger: replace, run, disabled: isNoMove }}
+    >
+      <Choices label="Storage" value={place} options={PLACES} onChange={setPlace} />
+      {place === 'servers' && <ServerFields draft={draft} saved={saved} onChange={setDraft} />}
+    </Dialog>
+  );
+}
+
+export function StorageSettings(configured: Configured) {
+  const [isMoving, setMoving] = useState(false);
+  const place = PLACES.find(({ value }) => value === placeOf(configured.settings.storage));
+  return (
+    <Section title="Storage">
+      <Card>
+        <Row title="Where data is kept" hint={`${place?.label} · ${place?.hint}`}>
+          <Button aria-label="Change the storage" onClick={() => setMoving(true)}>
+            Change…
+          </Button>
+        </Row>
+        <StackRow />
+      </Card>
+      {isMoving && <MoveDialog {...configured} onClose={() => setMoving(false)} />}
+    </Section>
+  );
+}

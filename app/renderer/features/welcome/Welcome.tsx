@@ -1,0 +1,144 @@
+import { ArrowRight, Copy } from 'lucide-react';
+import { useState } from 'react';
+import icon from '../../../../resources/icon.svg';
+import { messageOf } from '../../../shared/errors.ts';
+import { DEFAULT_WORKSPACE } from '../../../shared/limits.ts';
+import type { ClientStatus } from '../../../shared/operations/clients.ts';
+import { copyText, perform, showFailure } from '../../actions.ts';
+import { useQuery } from '../../hooks/query.ts';
+import { goTo, openDialog, type Screen } from '../../store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Card, Row, Section } from '../../ui/layout.tsx';
+import { Loaded, Notice } from '../../ui/states.tsx';
+import { Avatar } from '../../ui/text.tsx';
+import { OtherServerRows } from '../backups/OtherServers.tsx';
+import { ClientTitle, hasEntry, isOnThisComputer } from '../clients/status.tsx';
+import { ModelRow } from '../settings/ModelRow.tsx';
+
+const SENTENCE = 'Remember that I prefer short answers with the code first.';
+
+const finish = (screen: Screen) =>
+  perform('settings.update', { onboarded: true }).then(() => goTo(screen), showFailure);
+
+function FoundClients({ clients }: { clients: ClientStatus[] }) {
+  const [failures, setFailures] = useState<Record<string, string>>({});
+  const [leftOut, setLeftOut] = useState<string[]>([]);
+  const canConnect = (client: ClientStatus) => !hasEntry(client) && client.state !== 'broken';
+  const chosen = clients.filter((client) => canConnect(client) && !leftOut.includes(client.id));
+
+  async function connect() {
+    setFailures({});
+    for (const { id } of chosen) {
+      await perform('clients.connect', { client: id }).catch((error: unknown) =>
+        setFailures((earlier) => ({ ...earlier, [id]: messageOf(error) })),
+      );
+    }
+  }
+
+  if (clients.length === 0)
+    return (
+      <Card>
+        <Row
+          title="No assistant was found"
+          hint="Keepsake works with Claude, Cursor, VS Code and any other MCP client."
+        >
+          <Button onClick={() => finish('clients')}>Set one up</Button>
+        </Row>
+      </Card>
+    );
+  return (
+    <>
+      <Card>
+        {clients.map((client) => {
+          const { id, name, problem } = client;
+          const failure = failures[id] ?? (client.state === 'broken' && problem?.message);
+          return (
+            <Row
+              key={id}
+              lead={<Avatar name={name} isLarge />}
+              title={<ClientTitle client={client} />}
+              hint={hasEntry(client) ? client.afterConnecting : client.beforeConnecting}
+              below={failure && <Notice tone="failed">{failure}</Notice>}
+            >
+              {canConnect(client) && (
+                <input
+                  type="checkbox"
+                  aria-label={`Include ${name}`}
+                  checked={!leftOut.includes(id)}
+                  onChange={({ target }) =>
+                    setLeftOut(target.checked ? leftOut.filter((other) => other !== id) : [...leftOut, id])
+                  }
+                />
+              )}
+            </Row>
+          );
+        })}
+      </Card>
+      {chosen.length > 0 && (
+        <Button look="primary" className="large" onClick={connect}>
+          Connect {chosen.length === 1 ? chosen[0]?.name : `${chosen.length} assistants`}
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function Welcome() {
+  const clients = useQuery('clients.list', {});
+  const { data: servers = [] } = useQuery('clients.otherServers', {});
+  const isConnected = clients.data?.some(hasEntry) ?? false;
+  const first = useQuery('memories.search', isConnected ? { workspace: DEFAULT_WORKSPACE, limit: 1 } : null).data
+    ?.items[0];
+  return (
+    <main className="welcome">
+      <div className="sheet-column">
+        <div className="hero">
+          <img src={icon} alt="" />
+          <h1>Welcome to Keepsake</h1>
+          <p className="muted">One memory for all your assistants, kept on this computer and under your control.</p>
+        </div>
+        <Section title="Connect your assistants">
+          <Loaded query={clients} isInline>
+            {(all) => <FoundClients clients={all.filter(isOnThisComputer)} />}
+          </Loaded>
+        </Section>
+        {isConnected && (
+          <Section title="Try it" subtitle="Say this in one assistant. Then ask another how you like your answers.">
+            <Card>
+              <Row
+                title={`“${SENTENCE}”`}
+                below={
+                  first && (
+                    <Notice tone="ok">
+                      {first.by} remembered: {first.excerpt}
+                    </Notice>
+                  )
+                }
+              >
+                <Button icon={Copy} onClick={() => copyText(SENTENCE, 'Sentence')}>
+                  Copy
+                </Button>
+              </Row>
+            </Card>
+          </Section>
+        )}
+        {servers.length > 0 && (
+          <Section title="Bring your memories along" subtitle="Your assistants already use these. They are only read.">
+            <Card>
+              <OtherServerRows
+                servers={servers}
+                onImport={(id) => openDialog({ name: 'import', source: { kind: 'server', id } })}
+              />
+            </Card>
+          </Section>
+        )}
+        <Card>
+          <ModelRow startsItself />
+        </Card>
+        <Button look={isConnected ? 'primary' : 'quiet'} className="large" onClick={() => finish('memories')}>
+          {isConnected ? 'Open Keepsake' : 'Skip for now'} <ArrowRight aria-hidden />
+        </Button>
+      </div>
+    </main>
+  );
+}

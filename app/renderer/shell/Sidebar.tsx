@@ -1,0 +1,137 @@
+import { ChevronsUpDown, Keyboard, Plus } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import icon from '../../../resources/icon.svg';
+import { LIMITS } from '../../shared/limits.ts';
+import { useQuery } from '../hooks/query.ts';
+import { chooseWorkspace, goTo, openDialog, useApp, useWorkspace, type Screen } from '../store.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { TextField } from '../ui/fields.tsx';
+import { Menu, plainOptions } from '../ui/Menu.tsx';
+import { SCREEN_ORDER, SCREENS } from './screens.ts';
+
+const HEALTH_EVERY_MS = 60_000;
+const BADGES_AFTER_MS = 400;
+const MEMORY_SCREENS = 4;
+
+function NewWorkspace({ onClose }: { onClose: () => void }) {
+  const [name, setName] = useState('');
+  async function run() {
+    chooseWorkspace(name.trim().normalize('NFC'));
+    onClose();
+  }
+  return (
+    <Dialog
+      title="New workspace"
+      description="A workspace is a wall: what is remembered in one is never recalled in another. It is kept once it holds something."
+      onClose={onClose}
+      submit={{ label: 'Open workspace', run, disabled: !name.trim() }}
+    >
+      <TextField label="Name" placeholder="work" maxLength={LIMITS.name} value={name} onChange={setName} />
+    </Dialog>
+  );
+}
+
+function WorkspaceMenu() {
+  const workspace = useWorkspace();
+  const { data: known = [] } = useQuery('workspaces.list', {});
+  const [isNaming, setNaming] = useState(false);
+  return (
+    <>
+      <Menu
+        align="start"
+        choice={{
+          value: workspace,
+          options: plainOptions([...new Set([...known, workspace])]),
+          onChange: chooseWorkspace,
+        }}
+        items={[{ label: 'New workspace…', icon: Plus, run: () => setNaming(true) }]}
+        trigger={
+          <button type="button" className="workspace" aria-label={`Keepsake workspace: ${workspace}`}>
+            <img src={icon} alt="" />
+            <span className="grow label">
+              <strong>Keepsake</strong>
+              <small className="clip">{workspace} workspace</small>
+            </span>
+            <ChevronsUpDown className="label" aria-hidden />
+          </button>
+        }
+      />
+      {isNaming && <NewWorkspace onClose={() => setNaming(false)} />}
+    </>
+  );
+}
+
+function Link({ to, children }: { to: Screen; children?: ReactNode }) {
+  const isCurrent = useApp((app) => app.screen === to);
+  const { label, icon: Icon } = SCREENS[to];
+  return (
+    <button
+      type="button"
+      className="nav-link"
+      aria-current={isCurrent ? 'page' : undefined}
+      title={`${label} (${SCREEN_ORDER.indexOf(to) + 1})`}
+      onClick={() => goTo(to)}
+    >
+      <Icon aria-hidden />
+      <span className="grow label">{label}</span>
+      {children}
+    </button>
+  );
+}
+
+function ToReview({ isReady }: { isReady: boolean }) {
+  const workspace = useWorkspace();
+  const { data } = useQuery('review.inbox', isReady ? { workspace } : null);
+  const waiting = data ? data.fresh.length + data.conflicts.length : 0;
+  return waiting > 0 && <span className="nav-count label">{waiting > 99 ? '99+' : waiting}</span>;
+}
+
+function HealthDot({ isReady }: { isReady: boolean }) {
+  const isOnHealth = useApp((app) => app.screen === 'health');
+  const options = { everyMs: HEALTH_EVERY_MS, isLive: isOnHealth };
+  const { data } = useQuery('health.check', isReady ? {} : null, options);
+  const state = data?.state;
+  return (
+    (state === 'warning' || state === 'failed') && (
+      <i className={`dot ${state}`} role="img" aria-label="needs attention" />
+    )
+  );
+}
+
+export function Sidebar() {
+  // The badges can wait until the first screen is drawn.
+  const [isReady, setReady] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setReady(true), BADGES_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const badges: Partial<Record<Screen, ReactNode>> = {
+    review: <ToReview isReady={isReady} />,
+    health: <HealthDot isReady={isReady} />,
+  };
+  const links = SCREEN_ORDER.map((screen) => (
+    <Link key={screen} to={screen}>
+      {badges[screen]}
+    </Link>
+  ));
+  return (
+    <nav className="sidebar" aria-label="Screens">
+      <WorkspaceMenu />
+      {links.slice(0, MEMORY_SCREENS)}
+      <div className="nav-group">
+        <span className="label">This computer</span>
+      </div>
+      {links.slice(MEMORY_SCREENS)}
+      <span className="grow" />
+      <button
+        type="button"
+        className="nav-link"
+        title="Shortcuts (?)"
+        onClick={() => openDialog({ name: 'shortcuts' })}
+      >
+        <Keyboard aria-hidden />
+        <span className="grow label">Shortcuts</span>
+      </button>
+    </nav>
+  );
+}

@@ -1,0 +1,23 @@
+import type { AppEvent, MenuCommand } from '../../shared/operations/events.ts';
+import { backUpNow } from '../actions.ts';
+import { goTo, openDialog, refresh, setProgress, startSearch } from '../store.ts';
+
+const COMMANDS: Record<MenuCommand, () => void> = {
+  'new-memory': () => openDialog({ name: 'new-memory' }),
+  search: startSearch,
+  import: () => openDialog({ name: 'import' }),
+  export: () => openDialog({ name: 'export' }),
+  'back-up': () => {
+    goTo('backups');
+    void backUpNow();
+  },
+  clients: () => goTo('clients'),
+  health: () => goTo('health'),
+  settings: () => goTo('settings'),
+};
+
+export function onAppEvent(event: AppEvent): void {
+  if (event.type === 'changed') refresh();
+  else if (event.type === 'progress') setProgress(event.operation, event);
+  else COMMANDS[event.command]();
+}
