@@ -19,20 +19,25 @@ export const gone = (locator: Locator) => locator.waitFor({ state: 'detached' })
 
 /** Waits until the rows are exactly those that hold these texts, in order. */
 export const expectRows = (rows: Locator, texts: string[]) =>
-  expect.poll(() => rows.allTextContents(), { timeout: 30_000 }).toEqual(texts.map((text) => expect.stringContaining(text)));
+  expect
+    .poll(() => rows.allTextContents(), { timeout: 30_000 })
+    .toEqual(texts.map((text) => expect.stringContaining(text)));
 
 async function expectAccessible(page: Page, what: string): Promise<void> {
   if (!(await page.evaluate('window.axe !== undefined')))
     await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
   const { violations } = await page.evaluate<import('axe-core').AxeResults>(`axe.run({ resultTypes: ['violations'] })`);
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+  const found = serious.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
   expect.soft(found, what).toEqual([]);
 }
 
 function movesOn(page: Page, ui: Ui) {
   const dialog = page.getByRole('dialog');
-  const button = (name: string | RegExp, within: Page | Locator = page) => within.getByRole('button', { name, exact: true });
+  const button = (name: string | RegExp, within: Page | Locator = page) =>
+    within.getByRole('button', { name, exact: true });
   return {
     page,
     ui,
@@ -42,7 +47,7 @@ function movesOn(page: Page, ui: Ui) {
     click: (name: string | RegExp, within?: Locator) => button(name, within).click(),
     see: (text: string | RegExp) => page.getByText(text).first().waitFor(),
     async go(screen: string) {
-      await page.getByRole('navigation').getByRole('button', { name: screen }).nth(0).click();
+      await page.getByRole('navigation').getByRole('button', { name: screen }).click();
       await page.getByRole('heading', { level: 1, name: screen }).waitFor();
     },
     /** Opens a menu, and chooses from it. */
@@ -55,7 +60,7 @@ function movesOn(page: Page, ui: Ui) {
       await button(label, dialog).click();
       await gone(dialog);
     },
-    async press(...keys: string[]) {
+    press: async (...keys: string[]) => {
       for (const key of keys) await page.keyboard.press(key);
     },
     expectAccessible: (what: string) => expectAccessible(page, what),
@@ -68,7 +73,10 @@ export function sharedApp() {
   const openPage = sharedBrowser();
   return async (home: ScratchHome, env?: Record<string, string>): Promise<App> => {
     const ui = await testUi(home, { env });
-    const page = await openPage(ui.url, { reducedMotion: 'reduce', permissions: ['clipboard-read', 'clipboard-write'] });
+    const page = await openPage(ui.url, {
+      reducedMotion: 'reduce',
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
     await page.getByRole('heading', { level: 1 }).waitFor();
     return movesOn(page, ui);
   };

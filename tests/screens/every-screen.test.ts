@@ -6,7 +6,16 @@ import { writeSampleData } from './sample-data.ts';
 const openApp = sharedApp();
 
 /** What shows that a screen has loaded the sample data. */
-const SIGNS = ['Checkout canary', 'Admin console', 'Near duplicates', 'Was told', 'KEEPSAKE_HOME', 'Disk space', 'No backups', 'data folder'];
+const SIGNS = [
+  'Checkout canary',
+  'Admin console',
+  'Near duplicates',
+  'Was told',
+  'KEEPSAKE_HOME',
+  'Disk space',
+  'No backups',
+  'data folder',
+];
 
 const SPILLING = `[...document.querySelectorAll('main, main *')]
   .filter((box) => box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX === 'auto' && !box.matches('pre'))
@@ -60,7 +69,14 @@ it('acts on each command of the native menu', async () => {
   await page.reload();
   await app.see('No memories yet');
 
-  const headings = { clients: 'Clients', health: 'Health', settings: 'Settings', 'new-memory': 'New memory', import: 'Import', export: 'Export' };
+  const headings = {
+    clients: 'Clients',
+    health: 'Health',
+    settings: 'Settings',
+    'new-memory': 'New memory',
+    import: 'Import',
+    export: 'Export',
+  };
   for (const [command, name] of Object.entries(headings)) {
     await page.evaluate(`command('${command}')`);
     await page.getByRole('heading', { name, exact: true }).first().waitFor();

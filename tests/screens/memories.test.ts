@@ -15,7 +15,7 @@ it('searches as the person types, filters, and shows a memory with its facts and
   await detail.getByText('Checkout canary holds for 30 minutes').waitFor();
   expect(await detail.locator('del').allTextContents()).toEqual(['10']);
   expect(await detail.getByRole('definition').first().textContent()).toContain('Claude Code');
-  await app.click('Revert to version 1');
+  await app.click('Revert to this: version 1');
   await rows.getByText('hold for 10 minutes').waitFor();
   await app.click('Undo');
   await rows.getByText(RELEASE_NOTE).waitFor();
@@ -97,7 +97,7 @@ it('keeps workspaces apart, never overwrites a change unseen, and tags and purge
   await server.call('remember', { content: 'At home' });
   const { memory_id } = await client.call('remember', { content: 'Standup is at nine' });
   await expectRows(app.rows, ['At home']);
-  await app.choose(/workspace: default/, 'work');
+  await app.choose(/default workspace/, 'work');
   await expectRows(app.rows, ['Standup']);
 
   await app.click('Edit');
@@ -133,7 +133,14 @@ it('draws only the rows in view, and loads more on the way down', async () => {
   await app.rows.first().waitFor();
   const last = app.page.locator('[aria-posinset="250"]');
   await expect
-    .poll(() => app.page.getByRole('listbox').press('End').then(() => last.count()), { timeout: 30_000 })
+    .poll(
+      () =>
+        app.page
+          .getByRole('listbox')
+          .press('End')
+          .then(() => last.count()),
+      { timeout: 30_000 },
+    )
     .toBe(1);
   expect(await app.rows.count()).toBeLessThan(40);
 });
@@ -145,7 +152,9 @@ it('finds by meaning, with the real model, what shares no word with the search',
   for (const content of ['She is allergic to peanuts and shellfish', 'Invoices go out on Fridays'])
     await app.ui.call('memories.add', { content });
   const query = 'foods that cause a reaction';
-  await expect.poll(async () => (await app.ui.call('memories.related', { query })).items, { timeout: 60_000 }).toHaveLength(1);
+  await expect
+    .poll(async () => (await app.ui.call('memories.related', { query })).items, { timeout: 60_000 })
+    .toHaveLength(1);
   await app.page.getByRole('searchbox').fill(query);
   await expectRows(app.rows, ['peanuts']);
   await app.see('Related');

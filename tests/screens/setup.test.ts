@@ -48,7 +48,7 @@ it('connects, tests, repairs and disconnects a client, and leaves a broken confi
 it('saves settings, refuses bad ones, and never sends a saved key back to the screen', async () => {
   const key = 'stand-in-key-0123456789';
   const provider = await startOpenAiStandIn({ apiKey: key });
-  onTestFinished(() => provider.close());
+  onTestFinished(() => provider.stop());
   const home = onboardedHome();
   const app = await openApp(home);
   const { page, dialog } = app;
@@ -69,11 +69,16 @@ it('saves settings, refuses bad ones, and never sends a saved key back to the sc
   await app.see('Floor must be from 0 to 100');
   await expect
     .poll(() => readSettings(home), { timeout: 30_000 })
-    .toMatchObject({ backupSchedule: 'weekly', redactSecrets: false, recallLogDays: 7, decay: { halfLifeDays: 45, floor: 0.1 } });
+    .toMatchObject({
+      backupSchedule: 'weekly',
+      redactSecrets: false,
+      recallLogDays: 7,
+      decay: { halfLifeDays: 45, floor: 0.1 },
+    });
 
   await app.click('Change the embedding provider');
   await dialog.getByRole('radio', { name: 'OpenAI' }).click();
-  await dialog.getByLabel('Address').fill(provider.baseUrl);
+  await dialog.getByLabel('Address').fill(provider.url);
   await dialog.getByLabel('API key').fill('wrong');
   await app.click('Test provider');
   await dialog.getByRole('alert').waitFor();
@@ -95,33 +100,36 @@ it('saves settings, refuses bad ones, and never sends a saved key back to the sc
   expect(received).toContain('"openaiApiKey":true');
   expect(received).not.toContain(key);
 
-  await app.ui.call('settings.update', { embedding: { openaiBaseUrl: `${provider.baseUrl}/elsewhere` } });
+  await app.ui.call('settings.update', { embedding: { openaiBaseUrl: `${provider.url}/elsewhere` } });
   expect(readSecrets(home).openaiApiKey).toBeUndefined();
 });
 
-it.skipIf(process.platform === 'win32')('runs the Docker stack, and stays put when a server does not answer', async () => {
-  const home = onboardedHome();
-  const docker = scriptedDocker(home);
-  docker.set({ fault: 'not-running' });
-  const app = await openApp(home, docker.env);
-  await app.go('Settings');
-  await app.click('Start');
-  await app.see(/not running/);
-  docker.set({ fault: null });
-  await app.click('Start');
-  await app.see('Postgres running at');
-  await app.click('Stop');
-  await gone(app.page.getByText('Postgres running at'));
+it.skipIf(process.platform === 'win32')(
+  'runs the Docker stack, and stays put when a server does not answer',
+  async () => {
+    const home = onboardedHome();
+    const docker = scriptedDocker(home);
+    docker.set({ fault: 'not-running' });
+    const app = await openApp(home, docker.env);
+    await app.go('Settings');
+    await app.click('Start');
+    await app.see(/not running/);
+    docker.set({ fault: null });
+    await app.click('Start');
+    await app.see('Postgres running at');
+    await app.click('Stop');
+    await gone(app.page.getByText('Postgres running at'));
 
-  // The app's own port: something of ours listens there, and it is not Qdrant.
-  await app.click('Change the storage');
-  await app.dialog.getByRole('radio', { name: 'Your own servers' }).click();
-  await app.dialog.getByRole('switch', { name: 'Use Qdrant' }).click();
-  await app.dialog.getByLabel('Address').fill(app.ui.origin);
-  await app.click('Test Qdrant');
-  await app.dialog.getByRole('alert').waitFor();
-  await app.expectAccessible('Storage');
-  await app.click('Move my data');
-  await app.dialog.getByRole('alert').nth(1).waitFor();
-  expect(readSettings(home).storage.vectors).toBe('sqlite');
-});
+    // The app's own port: something of ours listens there, and it is not Qdrant.
+    await app.click('Change the storage');
+    await app.dialog.getByRole('radio', { name: 'Your own servers' }).click();
+    await app.dialog.getByRole('switch', { name: 'Use Qdrant' }).click();
+    await app.dialog.getByLabel('Address').fill(app.ui.origin);
+    await app.click('Test Qdrant');
+    await app.dialog.getByRole('alert').waitFor();
+    await app.expectAccessible('Storage');
+    await app.click('Move my data');
+    await app.dialog.getByRole('alert').nth(1).waitFor();
+    expect(readSettings(home).storage.vectors).toBe('sqlite');
+  },
+);

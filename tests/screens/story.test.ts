@@ -13,7 +13,11 @@ it('goes from first launch to a memory that the person forgets and the client no
   const oldData = join(home.scratch, 'memory.jsonl');
   mkdirSync(join(home.scratch, '.cursor'));
   writeFileSync(oldData, '{"type":"entity","name":"Storefront","entityType":"project","observations":["Is a shop"]}\n');
-  const oldServer = { command: 'npx', args: ['@modelcontextprotocol/server-memory'], env: { MEMORY_FILE_PATH: oldData } };
+  const oldServer = {
+    command: 'npx',
+    args: ['@modelcontextprotocol/server-memory'],
+    env: { MEMORY_FILE_PATH: oldData },
+  };
   writeFileSync(cursorConfig, JSON.stringify({ mcpServers: { memory: oldServer } }));
 
   const app = await openApp(home);

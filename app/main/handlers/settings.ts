@@ -19,13 +19,13 @@ export const settingsHandlers: HandlersOf<typeof settingsOperations> = {
     const { home } = keepsake.source;
     // Refuses a bad value before anything has changed.
     const before = readSettings(home);
- const after = patchSettings(before, patch);
+    const after = patchSettings(before, patch);
     if (patch.startAtLogin !== undefined) await host.setStartAtLogin?.(patch.startAtLogin);
     // A saved key is for the address that it was saved with, and never follows to another.
- const hasMoved = after.embedding.openaiBaseUrl !== before.embedding.openaiBaseUrl;
- if (hasMoved) saveSecrets(home, { openaiApiKey: '' });
+    const hasMoved = after.embedding.openaiBaseUrl !== before.embedding.openaiBaseUrl;
+    if (hasMoved) saveSecrets(home, { openaiApiKey: '' });
     saveSettings(home, patch);
- if (openaiApiKey !== undefined) saveSecrets(home, { openaiApiKey });
+    if (openaiApiKey !== undefined) saveSecrets(home, { openaiApiKey });
     return null;
   },
 };

@@ -25,7 +25,13 @@ function Shortcuts() {
       Select: ['X'],
       'Select all': [`${mod} A`],
     },
-    Review: { 'Keep or confirm': ['Y'], Forget: ['F'], 'Keep one of several': ['A', 'B'], 'Keep them separate': ['S'], Edit: ['E'] },
+    Review: {
+      'Keep or confirm': ['Y'],
+      Forget: ['F'],
+      'Keep one of several': ['A', 'B'],
+      'Keep them separate': ['S'],
+      Edit: ['E'],
+    },
     Graph: { Zoom: ['+', '−'], 'Fit to the window': ['0'], Pan: ['←', '↑', '↓', '→'], 'Back to the list': ['Esc'] },
   };
   return (

@@ -46,7 +46,7 @@ function WorkspaceMenu() {
         }}
         items={[{ label: 'New workspace…', icon: Plus, run: () => setNaming(true) }]}
         trigger={
-          <button type="button" className="workspace" aria-label={`Keepsake workspace: ${workspace}`}>
+          <button type="button" className="workspace">
             <img src={icon} alt="" />
             <span className="grow label">
               <strong>Keepsake</strong>

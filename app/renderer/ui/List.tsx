@@ -70,7 +70,9 @@ export function List<Row>(props: ListProps<Row>) {
     const within = Math.max(0, Math.min(rows.length - 1, index));
     const row = rows[within];
     if (!row) return;
-    onMove(row); virtualizer.scrollToIndex(within); scroller.current?.focus();
+    onMove(row);
+    virtualizer.scrollToIndex(within);
+    scroller.current?.focus();
   }
   useHotkeys({ j: () => moveTo(at + 1), k: () => moveTo(at - 1) }, ['j', 'k']);
 

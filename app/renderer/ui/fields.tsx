@@ -56,7 +56,9 @@ const caretToEnd = (area: HTMLTextAreaElement | null) => area?.setSelectionRange
 
 export const TextArea = ({ label, hint, onChange, ...rest }: AreaProps) => (
   <Field label={label} hint={hint}>
-    {(control) => <textarea ref={caretToEnd} dir="auto" {...control} {...rest} onChange={(event) => onChange(event.target.value)} />}
+    {(control) => (
+      <textarea ref={caretToEnd} dir="auto" {...control} {...rest} onChange={(event) => onChange(event.target.value)} />
+    )}
   </Field>
 );
 

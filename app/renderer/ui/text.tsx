@@ -70,7 +70,8 @@ export function Avatar({ name, isLarge }: { name: string; isLarge?: boolean }) {
   const [first = [], second] = name.split(/[\s-]+/).map((word) => Array.from(word));
   return (
     <span className={`avatar ${isLarge ? 'large' : ''}`} style={{ '--hue': hue }} aria-hidden>
-      {first[0]?.toUpperCase()}{second ? second[0]?.toUpperCase() : name !== 'You' && first[1]}
+      {first[0]?.toUpperCase()}
+      {second ? second[0]?.toUpperCase() : name !== 'You' && first[1]}
     </span>
   );
 }

@@ -120,7 +120,12 @@ export function Backups() {
             {({ backups }) => <KeptBackups backups={backups} onRestore={setRestoring} />}
           </Loaded>
         </Section>
-        <Section title="Files"><Card><Row title="Backup file" hint="Keep one on another disk, or take it to another computer."><Button onClick={saveCopy}>Save…</Button><Button onClick={chooseFile}>Restore from a file…</Button></Row>
+        <Section title="Files">
+          <Card>
+            <Row title="Backup file" hint="Keep one on another disk, or take it to another computer.">
+              <Button onClick={saveCopy}>Save…</Button>
+              <Button onClick={chooseFile}>Restore from a file…</Button>
+            </Row>
             <Row title="Import" hint="From another memory server, Markdown notes, CSV or pasted text.">
               <Button onClick={() => openDialog({ name: 'import' })}>Import…</Button>
             </Row>

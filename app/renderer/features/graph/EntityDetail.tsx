@@ -41,7 +41,7 @@ function EntityHistory({ entity, history, canEdit }: Detail & { canEdit: boolean
               <button
                 type="button"
                 className="link"
-                aria-label={`Revert to version ${version}`}
+                aria-label={`Revert to this: version ${version}`}
                 onClick={() => void edit('graph.restore', { id: entity.id, version }, `Back to version ${version}`)}
               >
                 Revert to this

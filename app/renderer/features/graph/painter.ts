@@ -51,11 +51,13 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
     if (x < 0 || y < 0 || x > width || y > height || taken.length >= MOST_LABELS) return false;
     // Measuring each of thousands of names would cost more than drawing them.
     const half = text.length * 3.1 + 4;
-    if (taken.some((other) => Math.abs(other.y - y) < LABEL_HEIGHT && Math.abs(other.x - x) < other.half + half)) return false;
+    if (taken.some((other) => Math.abs(other.y - y) < LABEL_HEIGHT && Math.abs(other.x - x) < other.half + half))
+      return false;
     taken.push({ x, y, half });
     context.strokeText(text, x, y);
     context.fillStyle = colour;
-    context.fillText(text, x, y); return true;
+    context.fillText(text, x, y);
+    return true;
   }
 
   context.save();
@@ -75,7 +77,7 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
   const name = (dot: Dot, colour: string) => {
     const { x, y } = onScreen(dot);
     const [text, gap] = [shortened(dot.name), radiusAt(dot, scale) * scale + 11];
- if (!label(text, x, y + gap, colour)) label(text, x, y - gap, colour);
+    if (!label(text, x, y + gap, colour)) label(text, x, y - gap, colour);
   };
   const comesFirst = ({ id }: Dot) => focus.has(id) || ringed.has(id);
   for (const dot of scene.dots) if (comesFirst(dot)) name(dot, ink.text);
@@ -87,7 +89,7 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
     if (typeof source === 'string' || typeof target === 'string') continue;
     const [from, to] = [onScreen(source), onScreen(target)];
     label(shortened(relationType), (from.x + to.x) / 2, (from.y + to.y) / 2, ink.accent);
- }
- if (focus.size > 0) for (const dot of scene.dots) if (!comesFirst(dot)) name(dot, ink.muted);
+  }
+  if (focus.size > 0) for (const dot of scene.dots) if (!comesFirst(dot)) name(dot, ink.muted);
   context.restore();
 }

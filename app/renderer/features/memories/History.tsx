@@ -58,7 +58,7 @@ export const History = ({ versions }: { versions: MemoryVersion[] }) => (
               <button
                 type="button"
                 className="link"
-                aria-label={`Revert to version ${version.version}`}
+                aria-label={`Revert to this: version ${version.version}`}
                 onClick={() => void revert()}
               >
                 Revert to this

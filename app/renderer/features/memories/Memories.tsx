@@ -87,7 +87,15 @@ export function Memories() {
     Escape: untick,
   });
 
-  const nothing = isSearching ? (query ? <p className="searching" role="status"><Spinner /> Looking for memories with this meaning…</p> : <Loading />) : !isNarrowed ? (
+  const nothing = isSearching ? (
+    query ? (
+      <p className="searching" role="status">
+        <Spinner /> Looking for memories with this meaning…
+      </p>
+    ) : (
+      <Loading />
+    )
+  ) : !isNarrowed ? (
     <NoMemories />
   ) : (
     <Empty icon={SearchX} title="Nothing matches">

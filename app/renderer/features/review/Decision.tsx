@@ -113,7 +113,8 @@ function DuplicateQuestion({ duplicate: { newer, older }, decide }: { duplicate:
       hint="Merging keeps one wording, with the tags and facts of both."
       answers={
         <Answer
-          hotkey="S" onClick={() => decide(() => edit('review.keepApart', { ids: [newer.id, older.id] }, 'Both kept'))}
+          hotkey="S"
+          onClick={() => decide(() => edit('review.keepApart', { ids: [newer.id, older.id] }, 'Both kept'))}
         >
           Keep both
         </Answer>

@@ -34,7 +34,6 @@ function ProviderDialog({ settings, saved, onClose }: Configured & { onClose: ()
   const isSameAddress = draft.openaiBaseUrl === settings.embedding.openaiBaseUrl;
 
   async function run() {
-    
     await perform('settings.update', { embedding: draft, openaiApiKey: key || undefined });
     toast({ message: 'Saved', notes: ['If the model changed, memories are indexed again in the background.'] });
     onClose();
