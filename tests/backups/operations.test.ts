@@ -11,7 +11,7 @@ import { serverWithStory } from './support/story.ts';
 test('the app saves, lists, deletes, resets, restores and purges', async () => {
   const home = testHome();
   const [server, ui] = await Promise.all([serverWithStory(home), startUi(home)]);
-  onTestFinished(async () => void (await ui.stop()));
+  onTestFinished(() => ui.stop().then(() => undefined));
 
   const chosen = (await ui.call('host.chooseSavePath', { title: 'Save', name: 'mine.zip' }))!;
   await ui.call('backups.create', { file: chosen });

@@ -47,7 +47,7 @@ export function moveCommand(home: ScratchHome, servers: ScratchHome): string[] {
   writeFileSync(
     file,
     Object.entries(variables)
-      .map(([name, value = '']) => `${name}='${value}'\n`)
+      .map(([name, value]) => `${name}='${value ?? ''}'\n`)
       .join(''),
   );
   return ['move', 'servers', '--from-env', file];
