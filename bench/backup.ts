@@ -2,20 +2,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Command } from 'commander';
-import { createEntities } from '../app/mcp/graph/entities.ts';
-import { batchesOf } from '../app/mcp/lists.ts';
-import { changeMemories } from '../app/mcp/memories/edit.ts';
-import { addMemory } from '../app/mcp/memories/remember.ts';
-import { DEFAULT_WORKSPACE } from '../app/shared/limits.ts';
 import type { ResetPreview } from '../app/shared/operations/backups.ts';
 import { runCli } from '../tests/support/cli.ts';
 import { makeHome, type ScratchHome } from '../tests/support/home.ts';
 import { CLI } from '../tests/support/server.ts';
 import { entity, note } from './speed/corpus.ts';
-import { range, withServices } from './speed/fill.ts';
 
 const MOST_MIB = 300;
 const MOST_GROWTH = 12;
@@ -56,19 +51,12 @@ async function measure(home: ScratchHome, args: string[]): Promise<Sample> {
   };
 }
 
-const fill = (home: ScratchHome, size: number) =>
-  withServices(home, async (services) => {
-    const caller = { workspace: DEFAULT_WORKSPACE, actor: 'benchmark', connection: 'fill' };
-    for (const batch of batchesOf(range(size), 1_000)) {
-      const entities = batch
-        .map(entity)
-        .map((made) => ({ ...made, observations: made.observations.map((words) => ({ text: words })) }));
-      await createEntities(services, caller, entities);
-      await changeMemories(services, caller, async (tx, change) => {
-        for (const index of batch) await addMemory(tx, change, { content: `${note(index)} (${index})` });
-      });
-    }
-  });
+function* importLines(size: number): Iterable<string> {
+  for (let index = 0; index < size; index++) {
+    yield `${JSON.stringify({ type: 'entity', ...entity(index) })}\n`;
+    yield `${JSON.stringify({ content: `${note(index)} (${index})` })}\n`;
+  }
+}
 
 async function assertHolds(home: ScratchHome, size: number): Promise<void> {
   const { counts } = JSON.parse((await runCli(home, ['reset', '--json'])).stdout) as ResetPreview;
@@ -77,9 +65,8 @@ async function assertHolds(home: ScratchHome, size: number): Promise<void> {
 }
 
 async function measureAt(size: number): Promise<Record<string, Sample>> {
-  const homes = [makeHome(), makeHome(), makeHome()] as const;
-  const [filled, restored, imported] = homes;
-  const [zip, json] = [join(filled.scratch, 'backup.zip'), join(filled.scratch, 'export.json')];
+  const [imported, restored] = [makeHome(), makeHome()];
+  const [lines, zip] = [join(imported.scratch, 'notes.jsonl'), join(imported.scratch, 'backup.zip')];
   const samples: Record<string, Sample> = {};
   async function sample(name: string, home: ScratchHome, args: string[]) {
     samples[name] = await measure(home, args);
@@ -87,16 +74,15 @@ async function measureAt(size: number): Promise<Record<string, Sample>> {
     console.error(`${name} of ${size}: ${JSON.stringify(samples[name])}`);
   }
   try {
-    await fill(filled, size);
-    await sample('backup', filled, ['backup', zip]);
+    await writeFile(lines, importLines(size));
+ await sample('import', imported, ['import', lines]);
+    await sample('backup', imported, ['backup', zip]);
     console.error(`the backup is ${(statSync(zip).size / 2 ** 20).toFixed(1)} MiB`);
     await sample('restore into an empty home', restored, ['restore', zip, '--yes']);
     await sample('restore over as much data', restored, ['restore', zip, '--yes']);
-    await sample('export', filled, ['export', json]);
-    await sample('import', imported, ['import', json]);
     return samples;
   } finally {
-    for (const home of homes) home.remove();
+    for (const home of [imported, restored]) home.remove();
   }
 }
 

@@ -5,10 +5,12 @@ import { register, syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
 
 const fatalStep = Number(process.env.KEEPSAKE_TEST_FATAL_STEP);
+/** If it is set, the saving of this file is the first step that counts. */
+let awaitedFile = process.env.KEEPSAKE_TEST_FIRST_FILE;
 let steps = 0;
 
 function step() {
-  if (++steps === fatalStep) process.kill(process.pid, 'SIGKILL');
+  if (!awaitedFile && ++steps === fatalStep) process.kill(process.pid, 'SIGKILL');
 }
 
 function countCalls(owner, method, counts = () => true) {
@@ -19,7 +21,10 @@ function countCalls(owner, method, counts = () => true) {
   };
 }
 
-countCalls(fs, 'renameSync');
+countCalls(fs, 'renameSync', (_from, to) => {
+  if (to === awaitedFile) awaitedFile = undefined;
+  return true;
+});
 countCalls(fs.promises, 'rename');
 countCalls(fs, 'rmSync', (path) => fs.existsSync(path) && !String(path).endsWith('.new'));
 countCalls(Socket.prototype, 'write', function () {

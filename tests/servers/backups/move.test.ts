@@ -90,10 +90,14 @@ describe.skipIf(!hasDatabaseServer)('a move', () => {
       await goToStart();
       const steps = await countSteps(home, command);
       const sides = new Set<boolean>();
-      // The switch is among the last steps, so those are tried closely.
-      for (const step of new Set([...spreadOver(steps, 6), steps - 1, steps - 2, steps - 4, steps - 6, steps - 9])) {
-        if (isEmbedded(home) === isBack) await goToStart();
-        const ending = await runUntilStep(home, command, step);
+const kills: [step: number, firstFile?: string][] = [
+  ...spreadOver(steps, 7).slice(1, -1).map((step): [number] => [step]),
+  // How many messages the servers take varies, so the steps around the switch are counted from it.
+  ...[1, 2, 4, 6].map((step): [number, string] => [step, home.settingsFile]),
+];
+for (const [step, firstFile] of kills) {
+if (isEmbedded(home) === isBack) await goToStart();
+        const ending = await runUntilStep(home, command, step, firstFile);
         expect(await stateAfterCrash(home, server), `killed at step ${step}`).toEqual(expected);
         if (ending === 'killed') sides.add(isEmbedded(home));
       }
