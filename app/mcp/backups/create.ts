@@ -8,7 +8,7 @@ import { startsLikeZip } from './archive/zip.ts';
 import { keptFile } from './kept.ts';
 import { exclusively } from './maintenance.ts';
 import { nameFor } from './names.ts';
-import { takeBackup, type BackupRequest } from './take.ts';
+import { takeBackup, thin, type BackupRequest } from './take.ts';
 
 const cannotSave = (file: string, why: string) =>
   new KeepsakeError('INVALID_INPUT', `Cannot save the backup as ${file}: ${why}. Choose another place.`);
@@ -38,7 +38,11 @@ async function destination(chosen: string): Promise<string> {
 /** Writes a backup while clients go on writing, and reads it back before it reports success. */
 export async function createBackup(keepsake: Keepsake, request: BackupRequest): Promise<BackupInfo> {
   const file = request.file === undefined ? undefined : await destination(request.file);
-  return exclusively(keepsake, request, ({ config, stores }) => takeBackup(config.home, stores, { ...request, file }));
+  return exclusively(keepsake, request, async ({ config, stores }) => {
+    const backup = await takeBackup(config.home, stores, { ...request, file });
+    thin(config.home, backup);
+    return backup;
+  });
 }
 
 /** Under the lock, since a restore in progress may have to go back to this very backup. */

@@ -22,7 +22,7 @@ import { closeGates, reopenGates, type Site } from './gates.ts';
 import { noteServerCopies, readServerCopies } from './journal.ts';
 import { atSite, exclusively } from './maintenance.ts';
 import { isEmbedded, placeOf, placesOf } from './places.ts';
-import { takeBackup } from './take.ts';
+import { takeBackup, thin } from './take.ts';
 import type { Job } from './task.ts';
 
 const refusal = (why: string) => new KeepsakeError('INVALID_INPUT', `${why} Nothing was changed.`);
@@ -115,6 +115,7 @@ async function move(source: Job, target: Site, parts: Part[], request: MoveReque
       .clear()
       .catch((error: unknown) => notes.push(`Old vectors could not be cleared: ${messageOf(error)}`));
   }
+  thin(home, safetyBackup);
   if (parts.length > 0) notes.push(`The original is kept in ${placesOf(source.config.settings, parts).join(' and ')}.`);
   return { counts: safetyBackup.counts ?? noCounts(), safetyBackup, notes };
 }

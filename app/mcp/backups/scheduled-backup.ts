@@ -3,7 +3,7 @@ import { withArchive } from './archive/read.ts';
 import { keptFiles } from './kept.ts';
 import { ifFree } from './maintenance.ts';
 import { isBackupDue } from './schedule.ts';
-import { stateOf, takeBackup } from './take.ts';
+import { stateOf, takeBackup, thin } from './take.ts';
 
 /** Makes the backup that is due, unless the data is in a kept one already or another process is at work. */
 export const backUpIfChanged = (keepsake: Keepsake, stop: AbortSignal): Promise<void> =>
@@ -14,5 +14,6 @@ export const backUpIfChanged = (keepsake: Keepsake, stop: AbortSignal): Promise<
     for (const file of keptFiles(config.home)) {
       if (await withArchive(file, ({ manifest }) => manifest.stamp === stamp).catch(() => false)) return;
     }
-    await takeBackup(config.home, stores, { reason: 'scheduled', progress: () => stop.throwIfAborted() });
+    const progress = () => stop.throwIfAborted();
+    thin(config.home, await takeBackup(config.home, stores, { reason: 'scheduled', progress }));
   });

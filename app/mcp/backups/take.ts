@@ -38,10 +38,13 @@ function freePath(home: Home, time: number, reason: BackupReason): string {
   return existsSync(file) ? freePath(home, time + 1, reason) : file;
 }
 
-/** `newest` is spared even if the clock has been set back. */
-function thin(home: Home, newest: string): void {
+/**
+ * Only once the work has succeeded, or failed attempts would push out older backups, even the one being restored.
+ * `newest` is spared even if the clock has been set back.
+ */
+export function thin(home: Home, newest: BackupInfo): void {
   const files = outlived(parseNames(namesIn(home.backups))).map(({ name }) => join(home.backups, name));
-  for (const file of files) if (file !== newest) rmSync(file, { force: true });
+  for (const file of files) if (file !== newest.path) rmSync(file, { force: true });
 }
 
 /** Backs up these stores. The caller holds the maintenance lock. */
@@ -57,6 +60,5 @@ export async function takeBackup(home: Home, stores: Stores, request: BackupRequ
     { createdAt: new Date(now).toISOString(), reason, stamp },
     { progress, asItIs: reason === 'restore' || reason === 'reset' || reason === 'replaced' },
   );
-  if (!request.file) thin(home, file);
   return withArchive(file, describeArchive);
 }

@@ -7,7 +7,7 @@ import { batchesOf, groupBy, unique } from '../../lists.ts';
 import type { MemoryReader } from '../../memories/memory-store.ts';
 import type { Stores } from '../../services.ts';
 import type { StoreWriter } from '../../stores/store.ts';
-import { scan, storeOf, vectorsOf, type Dataset, type Part, type Rows, type Tables } from '../dataset.ts';
+import { recordCount, scan, storeOf, vectorsOf, type Dataset, type Part, type Rows, type Tables } from '../dataset.ts';
 import { editRow, type Plan } from './plan.ts';
 
 const AT_ONCE = 500;
@@ -132,7 +132,8 @@ export async function applyChanges(stores: Stores, part: Part, plan: Plan, found
     }
   });
   for (const workspace of plan.renamedWorkspaces) {
-    await stores[part].clearWorkspace(workspace);
+    // What a client has written there meanwhile is moved in the next round.
+    if ((await recordCount(stores, part, workspace)) === 0) await stores[part].clearWorkspace(workspace);
     await vectors.erase({ workspace });
   }
 }
