@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -100,7 +102,9 @@ it('saves settings, refuses bad ones, and never sends a saved key back to the sc
   expect(received).toContain('"openaiApiKey":true');
   expect(received).not.toContain(key);
 
-  await app.ui.call('settings.update', { embedding: { openaiBaseUrl: `${provider.url}/elsewhere` } });
+  const another = await startOpenAiStandIn();
+  onTestFinished(() => another.stop());
+  await app.ui.call('settings.update', { embedding: { openaiBaseUrl: another.url } });
   expect(readSecrets(home).openaiApiKey).toBeUndefined();
 });
 
@@ -120,11 +124,13 @@ it.skipIf(process.platform === 'win32')(
     await app.click('Stop');
     await gone(app.page.getByText('Postgres running at'));
 
-    // The app's own port: something of ours listens there, and it is not Qdrant.
+    const hangsUp = createServer((socket) => socket.destroy());
+    await once(hangsUp.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void hangsUp.close());
     await app.click('Change the storage');
     await app.dialog.getByRole('radio', { name: 'Your own servers' }).click();
     await app.dialog.getByRole('switch', { name: 'Use Qdrant' }).click();
-    await app.dialog.getByLabel('Address').fill(app.ui.origin);
+    await app.dialog.getByLabel('Address').fill(`http://127.0.0.1:${(hangsUp.address() as AddressInfo).port}`);
     await app.click('Test Qdrant');
     await app.dialog.getByRole('alert').waitFor();
     await app.expectAccessible('Storage');

@@ -1,6 +1,7 @@
 import { loadConfig } from '../../mcp/config/config.ts';
-import { patchSettings, readSettings, saveSecrets, saveSettings } from '../../mcp/config/settings-file.ts';
+import { patchSettings, readSecrets, readSettings, saveSecrets, saveSettings } from '../../mcp/config/settings-file.ts';
 import type { settingsOperations } from '../../shared/operations/settings.ts';
+import { savedSecretFor } from '../health/trial.ts';
 import type { HandlersOf } from './context.ts';
 
 export const settingsHandlers: HandlersOf<typeof settingsOperations> = {
@@ -16,14 +17,14 @@ export const settingsHandlers: HandlersOf<typeof settingsOperations> = {
   },
 
   async 'settings.update'({ openaiApiKey, ...patch }, { keepsake, host }) {
-    const { home } = keepsake.source;
+    const { home, launch } = keepsake.source;
     // Refuses a bad value before anything has changed.
-    const before = readSettings(home);
-    const after = patchSettings(before, patch);
+    const saved = { home, launch, settings: readSettings(home), secrets: readSecrets(home) };
+    const next = patchSettings(saved.settings, patch);
     if (patch.startAtLogin !== undefined) await host.setStartAtLogin?.(patch.startAtLogin);
     // A saved key is for the address that it was saved with, and never follows to another.
-    const hasMoved = after.embedding.openaiBaseUrl !== before.embedding.openaiBaseUrl;
-    if (hasMoved) saveSecrets(home, { openaiApiKey: '' });
+    if (saved.secrets.openaiApiKey && !savedSecretFor(saved, 'embedding', next))
+      saveSecrets(home, { openaiApiKey: '' });
     saveSettings(home, patch);
     if (openaiApiKey !== undefined) saveSecrets(home, { openaiApiKey });
     return null;

@@ -18,13 +18,24 @@ import { OtherServerRows } from './OtherServers.tsx';
 
 type Source = InputOf<'transfer.import'>['source'];
 
-const Report = ({ format, workspaces, added, unchanged, skipped, samples, notes, moreNotes }: ImportReport) => (
+const Report = ({
+  format,
+  workspaces,
+  added,
+  addedAsHistory,
+  unchanged,
+  skipped,
+  samples,
+  notes,
+  moreNotes,
+}: ImportReport) => (
   <>
     <Properties
       entries={{
         'Read as': format,
         Workspace: workspaces.join(', '),
         New: describeCounts(added, 'Nothing'),
+        'As history': addedAsHistory > 0 && count(addedAsHistory, 'forgotten item'),
         'Already here': describeCounts(unchanged, ''),
         Skipped: skipped > 0 && count(skipped, 'record'),
       }}
@@ -54,11 +65,14 @@ function DryRun({ source, onBack }: { source: Source; onBack: () => void }) {
   // Left out, an export keeps its own workspaces.
   const request = { source, workspace: workspace === DEFAULT_WORKSPACE ? undefined : workspace };
   const preview = useQuery('transfer.preview', request, { isLive: false });
-  const hasNew = Object.values(preview.data?.added ?? {}).some((added) => added > 0);
+  const hasNew = [preview.data?.addedAsHistory ?? 0, ...Object.values(preview.data?.added ?? {})].some(
+    (added) => added > 0,
+  );
 
   async function run() {
     const { added, connection } = await perform('transfer.import', request);
-    if (connection) offerUndo(`Imported ${describeCounts(added)}`, { workspace, connection, marks: [], notes: [] });
+    if (connection)
+      offerUndo(`Imported ${describeCounts(added, 'the history')}`, { workspace, connection, marks: [], notes: [] });
     closeDialog();
   }
 

@@ -31,7 +31,7 @@ function ProviderDialog({ settings, saved, onClose }: Configured & { onClose: ()
   const [draft, setDraft] = useState(settings.embedding);
   const [key, setKey] = useState('');
   const set = (changed: Partial<Embedding>) => setDraft({ ...draft, ...changed });
-  const isSameAddress = draft.openaiBaseUrl === settings.embedding.openaiBaseUrl;
+  const isSameAddress = URL.parse(draft.openaiBaseUrl)?.origin === URL.parse(settings.embedding.openaiBaseUrl)?.origin;
 
   async function run() {
     await perform('settings.update', { embedding: draft, openaiApiKey: key || undefined });
