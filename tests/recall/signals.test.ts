@@ -66,6 +66,13 @@ test('a question with only a time to go by lists what happened then', async () =
   expect(await recall('Did it snow last week?')).toEqual([]);
 });
 
+test('one wordy session does not crowd out another', async () => {
+  const padding = times(300, (at) => `word${at}`).join(' ');
+  await converse('brief', `Herons nest here ${padding}`);
+  await converse('wordy', ...times(6, (at) => `Herons nest there ${at} ${padding}`));
+  expect((await recall('herons', { limit: 3 })).join()).toContain('Herons nest here');
+});
+
 test('a quoted phrase beats the same words apart', async () => {
   const [dog, house] = ['The house dog is asleep', 'The dog house is asleep'];
   for (const note of [dog, house]) await remember(app, note);

@@ -4,6 +4,7 @@ import { dateOf } from '../memories/keys.ts';
 import type { MemoryFilter } from '../memories/memory-store.ts';
 import type { Embedder } from '../search/embedder.ts';
 import { admitted } from '../search/ranking/admission.ts';
+import { discountCrowding } from '../search/ranking/crowding.ts';
 import { trustIn } from '../search/ranking/language.ts';
 import { periodsIn } from '../search/ranking/periods.ts';
 import type { Question } from '../search/ranking/question.ts';
@@ -69,14 +70,18 @@ export async function scoreMemories(services: Services, query: SemanticQuery, fi
   if (asOf !== undefined) await candidates.addReplaced();
   await candidates.addDated(question.periods);
 
-  const best = scored(embedder, question, candidates.all).map(({ memory }) => memory);
+  const alone = scored(embedder, question, candidates.all);
+  const best = alone.map(({ memory }) => memory);
   const sources = best.slice(0, FACT_SOURCES);
   const names = [...graphNames, ...(await memories.read((reader) => namesThroughFacts(reader, sources, text, asOf)))];
-  await candidates.addTurnsAround(best.slice(0, CENTRES).filter(isTurn));
+  const centres = best.slice(0, CENTRES).filter(isTurn);
+  await candidates.addTurnsAround(centres);
   for (const candidate of candidates.all) candidate.isLinked = mentionsAny(candidate.memory.content, names);
 
-  const ranked = admitted(embedder, question, scored(embedder, question, candidates.all), size);
-  return { question, ranked, nearest };
+  const inContext = centres.length + names.length > 0 ? scored(embedder, question, candidates.all) : alone;
+  const ranked = admitted(embedder, question, inContext, size);
+  discountCrowding(ranked);
+  return { question, ranked: ranked.sort(bestFirst), nearest };
 }
 
 const toScore = (odds: number) => 1 / (1 + Math.exp((SCORE_CURVE.middle - odds) / SCORE_CURVE.spread));

@@ -9,7 +9,7 @@ const MOST_CHARACTERS = 500;
 
 /** The date parser is slow to load, so it is asked only when one of these is there. */
 const HINTS = {
-  en: /\d[-/.]\d|day\b|night\b|\b(week|month|year|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i,
+  en: /\d[-/.]\d|day|night|week|month|year|\b(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(r?uary|ch|il|e|y|ust|[eo]m?ber)?\b/i,
   zh: /[年月日天周]/,
   vi: /hôm|ngày|tuần|tháng|năm/i,
 };

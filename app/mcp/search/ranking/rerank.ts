@@ -4,14 +4,14 @@ import { looksForeign } from './language.ts';
 import type { Question } from './question.ts';
 
 /** The reranker's time grows with the tokens that it reads: about a tenth of a millisecond each, on two cores. */
-const BUDGET_TOKENS = 1300;
+const BUDGET_TOKENS = 1100;
 const MOST_TEXTS = 30;
 const EXCERPT_TOKENS = 90;
 /** Only a model that hangs takes this long. */
 const PATIENCE_MS = 20_000;
 /** What the model gives a text that has nothing to do with the query. */
 const LOWEST_ODDS = -11.5;
-const WEIGHT = 0.2;
+const WEIGHT = 0.15;
 
 /**
  * What to add to the log-odds of each of these texts, which are given best first. None loses, so the ones that the
