@@ -35,6 +35,9 @@ function printPart(name: string, answers: Answer[]): void {
 function printTimes(answers: Answer[]): void {
   const times = answers.map(({ milliseconds }) => milliseconds);
   console.log(`recall took p50 ${percentile(times, 0.5).toFixed(0)} ms, p95 ${percentile(times, 0.95).toFixed(0)} ms`);
+  const degraded = answers.filter(({ isDegraded }) => isDegraded).length;
+  if (degraded > 0)
+    console.log(`${degraded} answers came from keywords alone, so these figures are not the usual ones`);
 }
 
 async function runConversations(conversations: Conversation[], newWorkspace: NewWorkspace): Promise<void> {

@@ -1,4 +1,5 @@
-import type { Tools } from '../../tests/support/tools.ts';
+import type { Warning } from '../../app/shared/errors.ts';
+import { warningCodes, type Tools } from '../../tests/support/tools.ts';
 import type { Conversation, Turn } from './conversations.ts';
 import { hitAt, recallAt } from './scores.ts';
 
@@ -9,11 +10,13 @@ export interface Answer {
   turnRecall: number;
   sessionHit: number;
   milliseconds: number;
+  isDegraded: boolean;
 }
 
 export interface Recalled {
   memories: { memory_id: string; session?: string }[];
   entities: unknown[];
+  warnings: Warning[];
 }
 
 /** Returns each turn's memory id. Identical turns of one session are one memory. */
@@ -36,12 +39,14 @@ export async function askQuestions(
   const answers: Answer[] = [];
   for (const { query, category, evidence } of questions) {
     const start = performance.now();
-    const { memories } = await tools.call<Recalled>('recall', { query, limit: 30 });
+    const { memories, warnings } = await tools.call<Recalled>('recall', { query, limit: 30 });
     const milliseconds = performance.now() - start;
     const found = { ids: memories.map(({ memory_id: id }) => id), sessions: memories.map(({ session }) => session) };
     const wanted = { ids: evidence.map((turn) => ids.get(turn)), sessions: evidence.map(({ session }) => session) };
     const turnRecall = recallAt(10, found.ids, wanted.ids);
-    answers.push({ category, turnRecall, sessionHit: hitAt(5, found.sessions, wanted.sessions), milliseconds });
+    const sessionHit = hitAt(5, found.sessions, wanted.sessions);
+    const isDegraded = warningCodes({ warnings }).includes('DEGRADED_RETRIEVAL_MODE');
+    answers.push({ category, turnRecall, sessionHit, milliseconds, isDegraded });
   }
   return answers;
 }
