@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { judgeSpace } from '../../app/main/health/checks/disk.ts';
 import { logFiles } from '../../app/mcp/log.ts';
 import type { Health } from '../../app/shared/operations/health.ts';
+import { startQdrant } from '../qdrant/stand-in/server.ts';
 import { scriptedDocker } from '../stack/scripted-docker.ts';
 import { runCli } from '../support/cli.ts';
 import { testHome, testServer } from '../support/fixtures.ts';
@@ -154,6 +155,18 @@ test('a trial sends the saved key only to the address that it was saved for', as
   expect(other.standIn.requests.map(({ authorization }) => authorization)).toEqual([undefined]);
   expect((await attempt(other.embedding, 'other-key')).works).toBe(true);
   expect(readFileSync(home.settingsFile, 'utf8')).toBe(before);
+});
+
+test('a trial tells Qdrant from a wrong key and from another web server', async () => {
+  const [qdrant, { standIn }] = [await startQdrant(), await provider()];
+  onTestFinished(() => qdrant.stop());
+  const ui = await openUi(testHome());
+  const attempt = (url: string, secret: string) =>
+    ui.call('health.test', { target: 'qdrant', settings: { url }, secret });
+  const { url } = qdrant.settings.qdrant;
+  expect(await attempt(url, qdrant.secrets.qdrantApiKey)).toEqual({ works: true, detail: 'Qdrant 1.19.0 answers.' });
+  expect(await attempt(url, 'wrong')).toEqual({ works: false, detail: expect.stringContaining('key') });
+  expect((await attempt(new URL(standIn.url).origin, '')).works).toBe(false);
 });
 
 test('the log file rotates, and is read across both files', async () => {

@@ -41,6 +41,7 @@ describe('a file as people save it reads like the clean one', () => {
         `My memory\n\n${GRAPH}`,
         GRAPH.replaceAll('"entityType"', '"Entity_Type"').replaceAll('"type":"entity"', '"Type":"Entity"'),
         GRAPH.replaceAll('\n', ''),
+        `\`\`\`json\n${GRAPH}\n\`\`\`\n`,
         JSON.stringify(DOCUMENT),
         `Exported\n${JSON.stringify(DOCUMENT, null, 2)}`,
         JSON.stringify([MAI, ATLAS, relation('Mai', 'Atlas')], null, '\t'),
@@ -54,7 +55,7 @@ describe('a file as people save it reads like the clean one', () => {
       CSV,
       [
         'sep=;\nContent;Tags;IMPORTANCE;Date\n"Tea, not ""coffee""";drink, home;0,5;2026/3/1\n;;;\n"Đà Nẵng\nin May"',
-        'Notes\nfrom March\n\ntags\t content\timportance\tdate\n{drink,home}\tTea, not "coffee"\t50%\t2026-03-01\n\t"Đà Nẵng\nin May"',
+        'Notes\nfrom March\n\ntags\t content\timportance\tdate\n{drink,home}\tTea, not "coffee"\t50%\t1 March 2026\n\t"Đà Nẵng\nin May"',
       ],
       {
         memories: [
@@ -78,6 +79,12 @@ describe('a file as people save it reads like the clean one', () => {
 
 test.each([
   ['a pasted list', 'Likes tea.\nHas a dog named Bo.\n', ['Likes tea.', 'Has a dog named Bo.']],
+  [
+    'a list in a code block',
+    '```\nLikes tea.\nNo stop here\niOS is fine.\nHas a dog.\n```',
+    ['Likes tea.', 'No stop here\niOS is fine.', 'Has a dog.'],
+  ],
+  ['a list from a web page', '-\u00A0One\u00A0thing \n-\u00A0Two', ['One thing', 'Two']],
   ['an indented list', '    1. One\n    2. Two', ['One', 'Two']],
   ['a nested list', '- Deploy\n  - on Fridays\n- Rest', ['Deploy\n- on Fridays', 'Rest']],
   [

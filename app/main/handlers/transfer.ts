@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import { loadConfig } from '../../mcp/config/config.ts';
+import { DEFAULT_WORKSPACE } from '../../shared/limits.ts';
 import type { transferOperations } from '../../shared/operations/transfer.ts';
 import { exportData } from '../exporters/export.ts';
 import { sourceOfText } from '../importers/detect.ts';
@@ -9,16 +11,28 @@ import type { Context, HandlersOf } from './context.ts';
 
 type Request = z.output<(typeof transferOperations)['transfer.import']['input']>;
 
-async function open(source: Request['source'], { files, installation }: Context) {
-  if (source.kind === 'server') return sourceOfServer(installation, source.id);
+async function open({ source, workspace }: Request, { files, installation, keepsake }: Context) {
+  if (source.kind === 'server') {
+    const { redactSecrets } = loadConfig(keepsake.source).settings;
+    return sourceOfServer(installation, source.id, {
+      workspace: workspace?.normalize('NFC') ?? DEFAULT_WORKSPACE,
+      redactSecrets,
+    });
+  }
   return sourceOfText(
     await (source.kind === 'file' ? openTextFile(files.pathOf(source.file)) : openPastedText(source.text)),
   );
 }
 
-async function runImport({ source, workspace }: Request, context: Context, dryRun: boolean) {
+async function runImport(request: Request, context: Context, dryRun: boolean) {
   const { keepsake, caller, progress } = context;
-  return importData(keepsake, { source: await open(source, context), workspace, dryRun, caller, progress });
+  return importData(keepsake, {
+    source: await open(request, context),
+    workspace: request.workspace,
+    dryRun,
+    caller,
+    progress,
+  });
 }
 
 export const transferHandlers: HandlersOf<typeof transferOperations> = {

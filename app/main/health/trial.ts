@@ -10,6 +10,7 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Trial } from '../../shared/operations/health.ts';
 import type { Secrets, Settings } from '../../shared/settings.ts';
 import { probeEmbedder } from './checks/embedding.ts';
+import { qdrantVersion } from './qdrant.ts';
 
 const PATIENCE_MS = 15_000;
 const EMBEDDED = { graph: 'sqlite', memories: 'sqlite', vectors: 'sqlite', managed: false } as const;
@@ -38,9 +39,10 @@ const TARGETS: Record<Trial['target'], Target> = {
   neo4j: {
     secret: 'neo4jPassword',
     addressOf: ({ neo4j }) => originOf(neo4j.uri),
-    async probe(config, log) {
-      await withStores(config, log, { graph: 'neo4j' }, ({ graph }) => graph.gate());
-      return 'Neo4j answers.';
+    async probe(config) {
+      const { probeNeo4j, targetOf } = await import('../../mcp/stores/neo4j/admin.ts');
+      const { version, mementoEntities } = await probeNeo4j(targetOf(config));
+      return `Neo4j ${version} answers.${mementoEntities > 0 ? ` It holds ${mementoEntities} of Memento's entities.` : ''}`;
     },
   },
   postgres: {
@@ -55,8 +57,10 @@ const TARGETS: Record<Trial['target'], Target> = {
     secret: 'qdrantApiKey',
     addressOf: ({ qdrant }) => originOf(qdrant.url),
     async probe(config, log) {
+      const version = await qdrantVersion(config, log);
+      // Anyone may ask for the version, but this needs the key.
       await withStores(config, log, { vectors: 'qdrant' }, ({ memoryVectors }) => memoryVectors.describe('test'));
-      return 'Qdrant answers.';
+      return `Qdrant ${version} answers.`;
     },
   },
   embedding: {

@@ -7,7 +7,7 @@ import { readJsonDocument } from './readers/json-document.ts';
 import { readJsonLines } from './readers/json-lines.ts';
 import { readMarkdown } from './readers/markdown.ts';
 import { changed, type Entry, type ImportSource } from './source.ts';
-import { linesOf, type TextInput } from './text-input.ts';
+import { linesOf, openPastedText, type TextInput } from './text-input.ts';
 
 const HEAD_CHARACTERS = 60_000;
 const MOST_TITLE_LINES = 4;
@@ -16,6 +16,7 @@ const STARTS_JSON = /^\s*(?:\{\s*(?:"|\}?\s*$)|\[\s*(?:\{|\]?\s*$))/;
 const STARTS_DOCUMENT = /^\s*(?:\[|\{\s*$|\{[^{[]*"(?:entities|relations|memories|items)"\s*:\s*\[)/i;
 const NAMES_RECORDS = /"(?:entities|entity_?type|relation_?type|observations|content|format)"\s*:/i;
 const EXPORT_MARK = new RegExp(String.raw`^\s*\{[^{[]*"format"\s*:\s*"${EXPORT_FORMAT}-(\d+)"`);
+const WRAPPER = /^```(?:jsonl?|ndjson|[ct]sv|markdown|md|te?xt|plaintext)?\s*$/i;
 const PLAIN_TEXT_FILE = /\.(?:md|mdc|markdown)$/i;
 
 interface Reader {
@@ -64,7 +65,19 @@ function readerFor(name: string, head: string): Reader {
   return { format: 'text', read: (chunks) => readMarkdown(linesOf(chunks)) };
 }
 
-export async function sourceOfText(input: TextInput): Promise<ImportSource> {
+/** An assistant that is asked for its memory often answers with one code block. */
+async function withoutFence(input: TextInput): Promise<TextInput> {
+  const head = await headOf(input);
+  const lines = head.trim().split('\n');
+  const fences = lines.filter((line) => line.startsWith('```'));
+  const isWrapped = WRAPPER.test(lines[0] ?? '') && lines.at(-1) === '```' && fences.length === 2;
+  return isWrapped && head.length < HEAD_CHARACTERS
+    ? { ...input, chunks: (await openPastedText(head.replace(/^ *```.*/gm, ''))).chunks }
+    : input;
+}
+
+export async function sourceOfText(given: TextInput): Promise<ImportSource> {
+  const input = await withoutFence(given);
   const { name, encoding, isLossy } = input;
   const reader = readerFor(name, await headOf(input));
   return {

@@ -69,7 +69,7 @@ class Import {
   backup: string | null = null;
   hasRelations = false;
   hasItems = false;
-  private readonly unwritten = new Map<string, string>();
+  private readonly unwritten = new Map<number, string>();
 
   constructor(
     private readonly keepsake: Keepsake,

@@ -1,15 +1,46 @@
 // Imports from a memory server that was found in a client's config.
+import { tmpdir } from 'node:os';
+import { DEFAULT_PASSWORD } from '../../mcp/stores/neo4j/target.ts';
 import { KeepsakeError } from '../../shared/errors.ts';
 import type { Installation } from '../clients/installation.ts';
-import { findOtherServers } from '../clients/other-servers.ts';
+import { findOtherServers, type OtherServer } from '../clients/other-servers.ts';
+import { gatherHistories } from '../exporters/gather.ts';
 import { sourceOfText } from './detect.ts';
 import type { ImportSource } from './source.ts';
 import { openTextFile } from './text-input.ts';
 
-export async function sourceOfServer({ machine }: Installation, id: string): Promise<ImportSource> {
+interface Arrival {
+  workspace: string;
+  redactSecrets: boolean;
+}
+
+/** Only reads the database. What its entry leaves out is as Memento would fill it in. */
+function sourceOfMemento({ name, env }: OtherServer, arrival: Arrival): ImportSource {
+  const target = {
+    uri: env.NEO4J_URI || 'bolt://localhost:7687',
+    username: env.NEO4J_USERNAME || 'neo4j',
+    password: env.NEO4J_PASSWORD || DEFAULT_PASSWORD,
+    database: env.NEO4J_DATABASE || 'neo4j',
+  };
+  return {
+    name,
+    format: 'memento',
+    async *entries(onProgress) {
+      const { readMemento } = await import('../../mcp/stores/neo4j/memento/index.ts');
+      let done = 0;
+      for await (const record of gatherHistories(readMemento(target, arrival), tmpdir())) {
+        if (done++ % 500 === 0) onProgress(done);
+        yield { where: `item ${done}`, record };
+      }
+    },
+  };
+}
+
+export async function sourceOfServer({ machine }: Installation, id: string, arrival: Arrival): Promise<ImportSource> {
   const server = findOtherServers(machine).find((found) => found.id === id);
   if (!server) throw new KeepsakeError('NOT_FOUND', "That server is no longer in any client's config.");
-  if (server.kind !== 'reference') {
+  if (server.kind === 'memento') return sourceOfMemento(server, arrival);
+  if (server.kind === 'memory-mcp') {
     throw new KeepsakeError(
       'INVALID_INPUT',
       `Keepsake cannot read the tables of ${server.name}. Save its memories as CSV with a "content" column, and import that.`,

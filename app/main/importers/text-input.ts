@@ -11,7 +11,7 @@ export interface TextInput {
   name: string;
   encoding: string;
   isLossy: boolean;
-  chunks(onProgress?: OnProgress): AsyncIterable<string>;
+  chunks: (onProgress?: OnProgress) => AsyncIterable<string>;
 }
 
 type Bytes = (onProgress?: OnProgress) => AsyncIterable<Uint8Array> | Iterable<Uint8Array>;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Services } from '../../../mcp/services.ts';
 import { button, examine, failed, ok, OPEN_BACKUPS, OPEN_SETTINGS, warning } from '../check.ts';
 import type { ConfiguredSubject, Result } from '../check.ts';
+import { qdrantVersion } from '../qdrant.ts';
 import { serverRemedy } from './docker.ts';
 import { STORE_NAMES } from './stores.ts';
 
@@ -23,10 +24,12 @@ function checkVectors(subject: ConfiguredSubject, of: 'graph' | 'memory'): Promi
   const name = of === 'graph' ? 'Graph vector index' : 'Memory vector index';
   const remedy = kind === 'sqlite' ? OPEN_BACKUPS : serverRemedy(subject);
   return examine({ id: `${of}-vectors`, group: 'Search', name }, remedy, async () => {
-    const { state, vectors } = await keepsake.run((services) =>
-      services[`${of}Vectors`].describe(services.embedder.model),
-    );
-    if (/^(FAILED|RED)$/i.test(state)) return failed(`${STORE_NAMES[kind]} reports that the index failed.`, rebuild);
+    const { state, vectors } = await keepsake.run(async (services) => {
+      if (kind === 'qdrant') await qdrantVersion(config, services.log);
+      return services[`${of}Vectors`].describe(services.embedder.model);
+    });
+    if (/^(FAILED|MISSING|RED)$/i.test(state))
+      return failed(`${STORE_NAMES[kind]} reports the index as ${state.toLowerCase()}.`, rebuild);
     if (/^(POPULATING|YELLOW)$/i.test(state)) return { state: 'working', detail: 'The index is being built.' };
     return ok(`${counted(vectors, 'vector')} in ${STORE_NAMES[kind]}.`);
   });

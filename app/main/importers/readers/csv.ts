@@ -51,7 +51,7 @@ export function findHeader(lines: readonly string[], isCsvFile: boolean): Header
   });
   // A lone "Notes" above the real header is a title.
   for (const isEnough of [(names: string[]) => names.filter(Boolean).length > 1, () => true]) {
-    for (const key of CONTENT_KEYS) {
+    for (const key of isCsvFile ? CONTENT_KEYS : ['content']) {
       const header = candidates.find(({ names }) => isEnough(names) && names.map(plainKey).includes(key));
       if (header) return header;
     }

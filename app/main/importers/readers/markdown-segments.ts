@@ -15,7 +15,10 @@ const MOST_FRONT_MATTER_LINES = 50;
 
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
 const STARTS_ITEM = /^(?:[-*+]|\d+[.)]|#{1,6}) /;
-const PASTED_BULLET = /^(\s*)[•◦▪‣·–—][ \t]+/;
+const PASTED_BULLET = /^(\s*)[•◦▪‣·–—]\s+/;
+
+/** Text copied from a web page has bullets of its own, and no-break spaces. */
+const tidy = (line: string) => line.replaceAll('\u00A0', ' ').replace(PASTED_BULLET, '$1- ').trimEnd();
 
 async function* withoutFrontMatter(lines: AsyncIterable<Line>): AsyncIterable<Line | Note> {
   let held: Line[] | undefined = [];
@@ -43,7 +46,7 @@ export async function* segmentsOf(lines: AsyncIterable<Line>): AsyncIterable<Seg
       yield line;
       continue;
     }
-    let text = fence ? line.text : line.text.replace(PASTED_BULLET, '$1- ');
+    let text = fence ? line.text : tidy(line.text);
     if (text.length > LONGEST_BLOCK) {
       yield skipped(`line ${line.number}`, `It is over ${LIMITS.text.toLocaleString('en')} characters; split it.`);
       text = '';

@@ -11,11 +11,21 @@ const UNPARSED = ['attention', 'labelStartLink', 'labelStartImage', 'labelEnd', 
 const OPTIONS = { extensions: [{ disable: { null: [...UNPARSED, 'codeIndented', 'definition', 'blockQuote'] } }] };
 const MARKER = /^(?:[-*+]|\d+[.)])\s*/;
 
+const endsSentence = (line: string) => /[.!?。！？]["”’)]?$/.test(line);
+const runsOn = (line: string) => line.length >= 70 || /^\s*[\p{Ll}|>]|[,;:，、]$/u.test(line);
+
 /** A list pasted without bullets has one statement on each line, while wrapped prose breaks in mid-sentence. */
-function isLineList(lines: string[]): boolean {
-  const finished = lines.filter((line) => /[.!?。！？]["”’)]?\s*$/.test(line)).length;
-  const runsOn = lines.some((line) => /^\s*[\p{Ll}|>]/u.test(line) || /[,;:，、]\s*$/.test(line));
-  return !runsOn && (finished === lines.length || (finished === 0 && lines.every((line) => line.length < 70)));
+function statementsOf(paragraph: string): string[] {
+  const lines = paragraph.split('\n');
+  const finished = lines.filter(endsSentence).length;
+  if (finished === 0) return lines.some(runsOn) ? [paragraph] : lines;
+  if (finished <= lines.length / 2) return [paragraph];
+  const statements: string[] = [];
+  for (const [at, line] of lines.entries()) {
+    const isContinued = at > 0 && !endsSentence(lines[at - 1] ?? '') && /^\s*[\p{Ll}|>]/u.test(line);
+    statements.push(isContinued ? `${statements.pop()}\n${line}` : line);
+  }
+  return statements;
 }
 
 const dedent = (text: string, columns: number) => text.replace(new RegExp(`\\n(?: {1,${columns}}|\\t)`, 'g'), '\n');
@@ -70,8 +80,11 @@ class Outline {
       else if (next?.type === 'code') yield this.memory(line, sourceOf(block, blocks.shift()));
       else if (next?.type === 'list' && /^.{1,200}[:：](?:\*\*)?$/.test(source.trim())) this.lead = source.trim();
       else {
-        const lines = source.split('\n');
-        for (const [at, part] of (isLineList(lines) ? lines : [source]).entries()) yield this.memory(line + at, part);
+        let at = line;
+        for (const statement of statementsOf(source)) {
+          yield this.memory(at, statement);
+          at += statement.split('\n').length;
+        }
       }
     }
   }

@@ -35,16 +35,21 @@ export function unwrapJson(value: unknown): unknown {
 }
 
 function toWeight(value: unknown): number | undefined {
-  const [, digits, percent] = /^(\d*[.,]?\d+) ?(%)?$/.exec(typeof value === 'string' ? value.trim() : '') ?? [];
+  const [, digits, percent] =
+    /^((?:\d*[.,])?\d+(?:e[+-]?\d+)?) ?(%)?$/i.exec(typeof value === 'string' ? value.normalize('NFKC').trim() : '') ??
+    [];
   return weightField.safeParse(digits ? Number(digits.replace(',', '.')) / (percent ? 100 : 1) : value).data;
 }
 
 /** A smaller number could be seconds, or a spreadsheet's count of days. */
 const LEAST_MILLISECONDS = 1e11;
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
+const NAMES_MONTH = new RegExp(String.raw`^(?:\d\d?[ -]${MONTH}|${MONTH} \d\d?),?[ -]\d{4}$`, 'i');
 
 function toTime(value: unknown): number | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const text = String(value).trim();
+  const text = String(value).normalize('NFKC').trim();
+  if (NAMES_MONTH.test(text)) return parseTime(Date.parse(`${text} UTC`)) ?? undefined;
   if (!Number.isNaN(Number(text)) && !/^\d{4}$/.test(text) && Number(text) < LEAST_MILLISECONDS) return undefined;
   const yearFirst = text.replace(
     /^(\d{4})[/.-](\d\d?)[/.-](\d\d?)(?!\d)/,
