@@ -27,7 +27,7 @@ it('expands from a search, fades with time, and shows the graph as it was', asyn
   await expectRows(rows, ['Alpha', 'Beta', 'Gamma', 'Retired']);
   await rows.first().click();
   await app.see('80%');
-  await app.click('Back to now');
+  await app.click(/Back to now/);
   await app.see('40%');
 
   await page.getByRole('searchbox').fill('alpha');

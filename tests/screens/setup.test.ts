@@ -116,8 +116,14 @@ it.skipIf(process.platform === 'win32')(
     docker.set({ fault: 'not-running' });
     const app = await openApp(home, docker.env);
     await app.go('Settings');
-    await app.click('Start');
-    await app.see(/not running/);
+    await app.click('Change the storage');
+    await app.dialog.getByRole('radio', { name: 'Docker stack' }).click();
+    await app.click('Move my data');
+    await app.dialog
+      .getByRole('alert')
+      .getByText(/not running/)
+      .waitFor();
+    await app.submit('Cancel');
     docker.set({ fault: null });
     await app.click('Start');
     await app.see('Postgres running at');

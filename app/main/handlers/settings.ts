@@ -1,7 +1,11 @@
 import { loadConfig } from '../../mcp/config/config.ts';
 import { patchSettings, readSecrets, readSettings, saveSecrets, saveSettings } from '../../mcp/config/settings-file.ts';
+import { KeepsakeError } from '../../shared/errors.ts';
 import type { settingsOperations } from '../../shared/operations/settings.ts';
 import { savedSecretFor } from '../health/trial.ts';
+import { startStack } from '../stack/control.ts';
+import { stackTarget } from '../stack/target.ts';
+import { backupHandlers } from './backups.ts';
 import type { HandlersOf } from './context.ts';
 
 export const settingsHandlers: HandlersOf<typeof settingsOperations> = {
@@ -28,5 +32,11 @@ export const settingsHandlers: HandlersOf<typeof settingsOperations> = {
     saveSettings(home, patch);
     if (openaiApiKey !== undefined) saveSecrets(home, { openaiApiKey });
     return null;
+  },
+
+  async 'settings.moveToStack'({ replace }, context) {
+    const { problem } = await startStack(context.installation, context.progress);
+    if (problem) throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', `${problem.cause} ${problem.remedy}`);
+    return backupHandlers['storage.move']({ ...stackTarget(context.installation.home), replace }, context);
   },
 };

@@ -88,14 +88,13 @@ function ToReview({ isReady }: { isReady: boolean }) {
 
 function HealthDot({ isReady }: { isReady: boolean }) {
   const isOnHealth = useApp((app) => app.screen === 'health');
-  const options = { everyMs: HEALTH_EVERY_MS, isLive: isOnHealth };
+  // While all is well, once a minute is enough. A dot should go as soon as its cause does.
+  const [isShown, setShown] = useState(false);
+  const options = { everyMs: HEALTH_EVERY_MS, isLive: isOnHealth || isShown };
   const { data } = useQuery('health.check', isReady ? {} : null, options);
-  const state = data?.state;
-  return (
-    (state === 'warning' || state === 'failed') && (
-      <i className={`dot ${state}`} role="img" aria-label="needs attention" />
-    )
-  );
+  const needsAttention = data?.state === 'warning' || data?.state === 'failed';
+  if (needsAttention !== isShown) setShown(needsAttention);
+  return needsAttention && <i className={`dot ${data.state}`} role="img" aria-label="needs attention" />;
 }
 
 export function Sidebar() {

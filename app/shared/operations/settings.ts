@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { settingsSchema } from '../settings.ts';
+import { backupOperations } from './backups.ts';
 import { read, write } from './operation.ts';
 
 const isSaved = z.boolean();
@@ -45,4 +46,6 @@ export const settingsOperations = {
     }),
   ),
   'settings.update': write(patch, z.null()),
+  /** Starts the Docker stack, then as `storage.move`. The stack's passwords stay in the back end. */
+  'settings.moveToStack': write(z.object({ replace: z.boolean().optional() }), backupOperations['storage.move'].output),
 };

@@ -72,7 +72,7 @@ function KeptBackups({ backups, onRestore }: { backups: BackupInfo[]; onRestore:
     <>
       <Card>
         {backups.length === 0 && (
-          <Row title="No backups yet" hint="Make the first now, or wait for the automatic one." />
+          <Row title="No backups yet" hint="Each one holds every workspace, with its history." />
         )}
         {backups.slice(0, showsAll ? undefined : FIRST_LISTED).map((backup) => (
           <BackupRow key={backup.name} backup={backup} onRestore={() => onRestore({ name: backup.name })} />

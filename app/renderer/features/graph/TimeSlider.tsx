@@ -1,7 +1,6 @@
-import { History } from 'lucide-react';
+import { History, X } from 'lucide-react';
 import { useState } from 'react';
 import { day, dayAndTime } from '../../format.ts';
-import { Button } from '../../ui/Button.tsx';
 
 const STEPS = 200;
 
@@ -36,10 +35,16 @@ export function TimeSlider({ since, at, onChange }: TimeSliderProps) {
         value={step}
         onChange={(event) => moveTo(event.target.valueAsNumber)}
       />
-      <span className="time-shown">{shown}</span>
-      <Button disabled={at === undefined} onClick={() => onChange(undefined)}>
-        Back to now
-      </Button>
+      <button
+        type="button"
+        className={`chip time-shown ${at ? 'on' : ''}`}
+        title="Back to now"
+        disabled={!at}
+        onClick={() => onChange(undefined)}
+      >
+        {shown}
+        {at && <X role="img" aria-label="Back to now" />}
+      </button>
     </div>
   );
 }

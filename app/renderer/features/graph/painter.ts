@@ -35,6 +35,9 @@ export const touches = (line: Line, id: string | null): boolean => line.fromId =
 
 const shortened = (text: string) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);
 
+/** An estimate: measuring thousands of names would cost more than drawing them. */
+const halfWidthOf = (text: string) => text.length * 3.1 + 4;
+
 export function paintLabels(context: CanvasRenderingContext2D, scale: number, scene: Scene): void {
   const { ink, focus, focusId, ringed } = scene;
   const view = context.getTransform();
@@ -46,11 +49,15 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
   });
   const taken: { x: number; y: number; half: number }[] = [];
 
+  const obstacles = scene.dots.length <= MOST_LABELS ? scene.dots.map(onScreen) : [];
+  const coversDot = (x: number, y: number, text: string) =>
+    obstacles.some((dot) => Math.abs(dot.y - y) < 11 && Math.abs(dot.x - x) < halfWidthOf(text) + 4);
+
   /** False if there is no room. */
   function label(text: string, x: number, y: number, colour: string): boolean {
     if (x < 0 || y < 0 || x > width || y > height || taken.length >= MOST_LABELS) return false;
-    // Measuring each of thousands of names would cost more than drawing them.
-    const half = text.length * 3.1 + 4;
+
+    const half = halfWidthOf(text);
     if (taken.some((other) => Math.abs(other.y - y) < LABEL_HEIGHT && Math.abs(other.x - x) < other.half + half))
       return false;
     taken.push({ x, y, half });
@@ -77,7 +84,8 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
   const name = (dot: Dot, colour: string) => {
     const { x, y } = onScreen(dot);
     const [text, gap] = [shortened(dot.name), radiusAt(dot, scale) * scale + 11];
-    if (!label(text, x, y + gap, colour)) label(text, x, y - gap, colour);
+    const sides = coversDot(x, y + gap, text) && !coversDot(x, y - gap, text) ? [-gap, gap] : [gap, -gap];
+    sides.some((side) => label(text, x, y + side, colour));
   };
   const comesFirst = ({ id }: Dot) => focus.has(id) || ringed.has(id);
   for (const dot of scene.dots) if (comesFirst(dot)) name(dot, ink.text);

@@ -25,7 +25,7 @@ function NoMemories() {
   const actions = (
     <>
       <Button look="primary" onClick={() => goTo('clients')}>
-        Connect an assistant
+        Set up assistants
       </Button>
       <Button onClick={() => openDialog({ name: 'import' })}>Import…</Button>
     </>

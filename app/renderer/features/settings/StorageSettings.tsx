@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { toFailure } from '../../../shared/errors.ts';
-import type { MoveRequest } from '../../../shared/operations/backups.ts';
+
 import type { Settings } from '../../../shared/settings.ts';
 import { perform, toast } from '../../actions.ts';
 import { describeCounts } from '../../format.ts';
@@ -21,16 +21,20 @@ const PLACES: { value: Place; label: string; hint: string }[] = [
 ];
 
 const EMBEDDED = { graph: 'sqlite', memories: 'sqlite', vectors: 'sqlite', managed: false } as const;
-const STACK = { graph: 'neo4j', memories: 'postgres', vectors: 'qdrant', managed: true } as const;
 
 function placeOf({ graph, memories, vectors, managed }: Settings['storage']): Place {
   if ([graph, memories, vectors].every((store) => store === 'sqlite')) return 'embedded';
   return managed ? 'stack' : 'servers';
 }
 
-function requestFor(place: Place, { secrets, storage, ...servers }: Servers): MoveRequest {
-  if (place === 'servers') return { settings: { ...servers, storage: { ...storage, managed: false } }, secrets };
-  return { settings: { storage: place === 'stack' ? STACK : EMBEDDED } };
+function move(place: Place, { secrets, storage, ...servers }: Servers, replace: boolean) {
+  if (place === 'stack') return perform('settings.moveToStack', { replace });
+  if (place === 'embedded') return perform('storage.move', { settings: { storage: EMBEDDED }, replace });
+  return perform('storage.move', {
+    settings: { ...servers, storage: { ...storage, managed: false } },
+    secrets,
+    replace,
+  });
 }
 
 function MoveDialog({ settings, saved, onClose }: Configured & { onClose: () => void }) {
@@ -40,13 +44,13 @@ function MoveDialog({ settings, saved, onClose }: Configured & { onClose: () => 
   const [draft, setDraft] = useState<Servers>({ storage, neo4j, postgres, qdrant, secrets: {} });
   /** The request that was refused, because its destination already holds data. */
   const [refused, setRefused] = useState<string>();
-  const request = requestFor(place, draft);
-  const replace = refused === JSON.stringify(request);
+  const request = JSON.stringify([place, draft]);
+  const replace = refused === request;
   const isNoMove = place === 'servers' ? placeOf(draft.storage) === 'embedded' : place === current;
 
   async function run() {
-    const { counts, notes } = await perform('storage.move', { ...request, replace }).catch((error: unknown) => {
-      if (toFailure(error).code === 'VERSION_CONFLICT') setRefused(JSON.stringify(request));
+    const { counts, notes } = await move(place, draft, replace).catch((error: unknown) => {
+      if (toFailure(error).code === 'VERSION_CONFLICT') setRefused(request);
       throw error;
     });
     toast({ message: `Moved ${describeCounts(counts, 'the storage')}`, notes });
@@ -58,7 +62,7 @@ function MoveDialog({ settings, saved, onClose }: Configured & { onClose: () => 
       title="Where should Keepsake keep its data?"
       description="Everything is copied and verified before the switch, and the old copy is kept."
       isWide
-      operation="storage.move"
+      operation={place === 'stack' ? 'settings.moveToStack' : 'storage.move'}
       onClose={onClose}
       submit={{ label: replace ? 'Replace what is there' : 'Move my data', isDanger: replace, run, disabled: isNoMove }}
     >

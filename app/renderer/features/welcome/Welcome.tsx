@@ -135,9 +135,11 @@ export function Welcome() {
         <Card>
           <ModelRow startsItself />
         </Card>
-        <Button look={isConnected ? 'primary' : 'quiet'} className="large" onClick={() => finish('memories')}>
-          {isConnected ? 'Open Keepsake' : 'Skip for now'} <ArrowRight aria-hidden />
-        </Button>
+        <div className="way-in stack">
+          <Button look={isConnected ? 'primary' : 'quiet'} className="large" onClick={() => finish('memories')}>
+            {isConnected ? 'Open Keepsake' : 'Skip for now'} <ArrowRight aria-hidden />
+          </Button>
+        </div>
       </div>
     </main>
   );
