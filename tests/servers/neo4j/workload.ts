@@ -1,6 +1,6 @@
 // A graph of any size around one hub, and the work that must cost the same whatever that size.
 import neo4j, { type ManagedTransaction, type QueryResult } from 'neo4j-driver';
-import { asInteger, type Parameters, type Transaction } from '../../../app/mcp/stores/neo4j/connection.ts';
+import { plannedOnce, type Parameters, type Transaction } from '../../../app/mcp/stores/neo4j/connection.ts';
 import { withState } from '../../../app/mcp/stores/neo4j/database.ts';
 import { graphReader } from '../../../app/mcp/stores/neo4j/graph/store.ts';
 import { graphWriter } from '../../../app/mcp/stores/neo4j/graph/writer.ts';
@@ -70,8 +70,8 @@ async function profile(
 ): Promise<number> {
   const results: Promise<QueryResult>[] = [];
   function send(cypher: string, parameters: Parameters = {}) {
-    const given = Object.entries(parameters).map(([name, value]) => [name, asInteger(value ?? null)]);
-    results.push(Promise.resolve(tx.run(`PROFILE ${cypher}`, Object.fromEntries(given))));
+    const statement = plannedOnce(cypher, parameters);
+    results.push(Promise.resolve(tx.run(`PROFILE ${statement.text}`, statement.parameters)));
     return results.at(-1)!;
   }
   const reader = graphReader(

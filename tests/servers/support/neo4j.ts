@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import neo4j from 'neo4j-driver';
+import type { Neo4jTarget } from '../../../app/mcp/stores/neo4j/target.ts';
 import type { Secrets, SettingsPatch } from '../../../app/shared/settings.ts';
 import { CHECKOUT } from '../../support/home.ts';
 import { until } from '../../support/until.ts';
@@ -73,8 +74,14 @@ export async function fetchNeo4j(): Promise<string> {
   return jars;
 }
 
-async function run(uri: string, password: string, database: string, cypher: string, parameters = {}) {
-  const driver = neo4j.driver(uri, neo4j.auth.basic('neo4j', password), { disableLosslessIntegers: true });
+/** Runs one statement on a connection of its own. */
+export async function queryNeo4j(
+  target: Required<Neo4jTarget>,
+  cypher: string,
+  parameters = {},
+): Promise<Record<string, any>[]> {
+  const { uri, username, password, database } = target;
+  const driver = neo4j.driver(uri, neo4j.auth.basic(username, password), { disableLosslessIntegers: true });
   try {
     const { records } = await driver.session({ database }).run(cypher, parameters);
     return records.map((record) => record.toObject());
@@ -128,9 +135,11 @@ export async function startNeo4j(options: Neo4jOptions = {}): Promise<Neo4jServe
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  const query: Neo4jServer['query'] = (cypher, parameters) => run(uri, password, 'neo4j', cypher, parameters);
+  const target = { uri, username: 'neo4j', password, database: 'neo4j' };
+  const query: Neo4jServer['query'] = (cypher, parameters) => queryNeo4j(target, cypher, parameters);
+  const firstLogin = { ...target, password: 'neo4j', database: 'system' };
   const setPassword = () =>
-    run(uri, 'neo4j', 'system', "ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO $password", { password });
+    queryNeo4j(firstLogin, "ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO $password", { password });
   await start(setPassword).catch(async (error) => {
     await stop();
     throw error;

@@ -32,11 +32,20 @@ export interface Transaction {
 /** The driver sends every number as a float, and a bigint as an integer. */
 export const asInteger = (value: unknown): unknown => (Number.isSafeInteger(value) ? BigInt(value as number) : value);
 
-const withIntegers = (parameters: Parameters = {}) =>
-  Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, asInteger(value ?? null)]));
+/**
+ * Planning a statement costs far more than running it, and ours name their indexes, so one plan serves for
+ * good. Neo4j would plan afresh as the graph grows, and for each size of list or text unless they come inside a map.
+ */
+export function plannedOnce(cypher: string, parameters: Parameters = {}): { text: string; parameters: Parameters } {
+  const given = Object.entries(parameters).map(([name, value]) => [name, asInteger(value ?? null)]);
+  const text = cypher.replace(/\$(\w+)/g, (whole, name: string) =>
+    Object.hasOwn(parameters, name) ? `$all.${name}` : whole,
+  );
+  return { text: `CYPHER replan=skip ${text}`, parameters: { all: Object.fromEntries(given) } };
+}
 
 async function firstColumn<T>(runner: Pick<ManagedTransaction, 'run'>, cypher: string, parameters?: Parameters) {
-  const { records } = await runner.run(cypher, withIntegers(parameters));
+  const { records } = await runner.run(plannedOnce(cypher, parameters));
   return records.map((record) => record.get(0) as T);
 }
 
@@ -94,7 +103,7 @@ export class Connection {
         sent.push(result);
       },
       async *stream<T>(cypher: string, parameters?: Parameters) {
-        const records = tx.run(cypher, withIntegers(parameters))[Symbol.asyncIterator]();
+        const records = tx.run(plannedOnce(cypher, parameters))[Symbol.asyncIterator]();
         async function take(): Promise<T[]> {
           const rows: T[] = [];
           while (rows.length < STREAM_ROWS) {

@@ -14,6 +14,7 @@ import {
   PAST_ENTITY,
   PAST_RELATION,
   RELATION,
+  scan,
   seek,
   unionOf,
   type Place,
@@ -72,7 +73,9 @@ export function totalReads(query: Query) {
       const given = (['targetId', 'connection', 'workspace'] as const).filter((field) => filter[field] !== undefined);
       const indexed = [...given.slice(0, 1), 'at', 'id'];
       const conditions = [...given.map((field) => `x.${field} = $${field}`), 'x.at IS NOT NULL AND x.id IS NOT NULL'];
-      const cypher = `${seek(AUDIT, 'x', indexed.join(', '), conditions.join(' AND '))}
+      const match =
+        given.length > 0 ? seek(AUDIT, 'x', indexed.join(', '), conditions.join(' AND ')) : scan(AUDIT, 'x', indexed);
+      const cypher = `${match}
         WITH x ORDER BY ${indexed.map((property) => `x.${property} DESC`).join(', ')} SKIP $offset LIMIT $limit
         RETURN ${codecs.audit.values('x')} AS value`;
       return codecs.audit.decode(await query<Values>(cypher, { ...filter, ...slice }));
@@ -80,7 +83,7 @@ export function totalReads(query: Query) {
 
     async workspaces() {
       const all = PLACES.entities.map(
-        (place) => `${seek(place, 'x', 'workspace, id', 'x.workspace IS NOT NULL AND x.id IS NOT NULL')}
+        (place) => `${scan(place, 'x', ['workspace', 'id'])}
           RETURN DISTINCT x.workspace AS value`,
       );
       return (await query<string>(`${unionOf(all)} RETURN DISTINCT value`)).sort(inCodePointOrder);

@@ -46,7 +46,8 @@ export function searchReads(query: Query) {
 
       if (needle !== '') {
         const candidates = unionOf([
-          `${seek(place, 'x', 'folded', 'x.folded CONTAINS $start')} RETURN x LIMIT ${MOST_CANDIDATES}`,
+          `MATCH (x:${place.name}) USING TEXT INDEX x:${place.name}(folded) WHERE x.folded CONTAINS $start
+           RETURN x LIMIT ${MOST_CANDIDATES}`,
           `${seek(place, 'x', 'longIn', 'x.longIn = $workspace')} RETURN x LIMIT ${MOST_CANDIDATES}`,
         ]);
         const [found] = await query<string[]>(
@@ -57,9 +58,7 @@ export function searchReads(query: Query) {
            } RETURN value`,
           {
             ...given,
-            start: Array.from(needle.slice(0, 2 * NEEDLE_START), String)
-              .slice(0, NEEDLE_START)
-              .join(''),
+            start: Array.from(needle).slice(0, NEEDLE_START).join(''),
           },
         );
         if (found) return unique(found).slice(0, limit);

@@ -73,7 +73,13 @@ export const VECTOR = nodes('KeepsakeVector');
  * database is small, and keep to it.
  */
 export const seek = (place: Place, variable: string, properties: string, where: string): string =>
-  `MATCH ${place.pattern(variable)} USING INDEX ${variable}:${place.name}(${properties}) WHERE ${where}`;
+  `MATCH ${place.pattern(variable)} USING INDEX SEEK ${variable}:${place.name}(${properties}) WHERE ${where}`;
+
+/** Matches all that have these properties, in their index's order. */
+export function scan(place: Place, variable: string, properties: string[]): string {
+  const present = properties.map((property) => `${variable}.${property} IS NOT NULL`).join(' AND ');
+  return `MATCH ${place.pattern(variable)} USING INDEX ${variable}:${place.name}(${properties.join(', ')}) WHERE ${present}`;
+}
 
 /** Joins statements that each return `value`. `imports` names the variables that they use from outside. */
 export const unionOf = (statements: readonly string[], imports?: string): string =>

@@ -18,8 +18,11 @@ export async function adoptMemento(connection: Connection, { settings, log }: Se
       return work(tx, state);
     });
   const entities = await countMementoEntities(connection);
-  if (entities > 0) log.info({ entities }, "bringing in Memento's graph");
-  const arrival = { workspace: DEFAULT_WORKSPACE, redactSecrets: settings.redactSecrets, now: Date.now() };
-  const ownTurn = await replaceAll(turn, mementoBatches(connection, arrival));
-  await ownTurn((tx) => tx.run('MATCH (s:KeepsakeState) SET s.isReady = true'));
+  let lastTurn = turn;
+  if (entities > 0) {
+    log.info({ entities }, "bringing in Memento's graph");
+    const arrival = { workspace: DEFAULT_WORKSPACE, redactSecrets: settings.redactSecrets, now: Date.now() };
+    lastTurn = await replaceAll(turn, mementoBatches(connection, arrival));
+  }
+  await lastTurn((tx) => tx.run('MATCH (s:KeepsakeState) SET s.isReady = true'));
 }

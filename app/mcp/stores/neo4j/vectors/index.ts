@@ -6,7 +6,7 @@ import type { IndexedItem, VectorIndex } from '../../../search/vector-index.ts';
 import { asInteger, type Parameters, type Query, type Transaction } from '../connection.ts';
 import type { Database } from '../database.ts';
 import { deleteAll, type Turn } from '../graph/bulk.ts';
-import { seek, VECTOR } from '../graph/shapes.ts';
+import { scan, seek, VECTOR } from '../graph/shapes.ts';
 import { isOlderThan, serverVersion, type ServerVersion } from '../setup.ts';
 import { searchSpace } from './search.ts';
 import { listIndexes, propertyOf, SPACE_OF_MODEL, spareIndex, type Space, type VectorSettings } from './spaces.ts';
@@ -125,9 +125,7 @@ export function neo4jVectorIndex(database: Database, settings: VectorSettings, l
       const orphaned = await turn(async (tx) => {
         tx.send('MATCH (x:KeepsakeVectorSpace) WHERE $model IS NULL OR x.model = $model DELETE x', { model });
         const kept = await tx.run<string>('MATCH (x:KeepsakeVectorSpace) RETURN x.id');
-        const used = await tx.run<string>(
-          `${seek(VECTOR, 'x', 'space', 'x.space IS NOT NULL')} RETURN DISTINCT x.space`,
-        );
+        const used = await tx.run<string>(`${scan(VECTOR, 'x', ['space'])} RETURN DISTINCT x.space`);
         return used.filter((space) => !kept.includes(space));
       });
       for (const space of orphaned) await deleteAll(turn, IN_SPACE, 'DELETE x', { space });
