@@ -68,7 +68,6 @@ describe.skipIf(!hasNeo4j)('the graph in Neo4j', () => {
     await stores.graph.replaceAll(batchesOf([]));
     await costs(target, workload(graphOf(1)));
     const [small, large] = [await costsAt(30), await costsAt(600)];
-    if (process.env.SHOW) console.log(JSON.stringify([small, large]));
     expect(Math.min(...Object.values(small))).toBeGreaterThan(0);
     expect(Object.entries(large).filter(([name, hits]) => hits > 1.5 * small[name]!)).toEqual([]);
   });

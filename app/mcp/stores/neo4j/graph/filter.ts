@@ -7,28 +7,25 @@ export interface Condition {
   parameters: Parameters;
 }
 
-/** The filter as a condition on an entity, given either its live node or an expression for its id. */
+/**
+ * The filter as a condition on an entity, given either its live node or an expression for its id. All filters share
+ * one text, so that the server plans each look-up only twice: with a filter and without.
+ */
 export function passing(entity: { node: string } | { id: string }, filter: EntityFilter = {}): Condition {
-  const { types = [], labels = [], since, until } = filter;
-  const id = 'node' in entity ? `${entity.node}.id` : entity.id;
-  const whileLive = (test: (node: string) => string) =>
-    'node' in entity
-      ? test(entity.node)
-      : `EXISTS { ${seek(ENTITY, 'live', 'id', `live.id = ${id} AND ${test('live')}`)} }`;
+  const { types = [], labels = [], since = Number.MIN_SAFE_INTEGER, until = Number.MAX_SAFE_INTEGER } = filter;
+  const isTimed = filter.since !== undefined || filter.until !== undefined;
+  if (types.length === 0 && labels.length === 0 && !isTimed) return { cypher: 'true', parameters: {} };
 
-  const conditions: string[] = [];
-  if (types.length > 0) conditions.push(whileLive((node) => `${node}.typeKey IN $types`));
-  if (labels.length > 0) {
-    const onObservation = `EXISTS { ${seek(KEY, 'k', 'key', `k.key = ${id} + label`)} }`;
-    conditions.push(whileLive((node) => `all(label IN $labels WHERE label IN ${node}.labelKeys OR ${onObservation})`));
-  }
-  if (since !== undefined || until !== undefined) {
-    const began = (node: string) => `$since <= ${node}.validFrom <= $until`;
-    const earlier = seek(PAST_ENTITY, 'past', 'id, validFrom', `past.id = ${id} AND ${began('past')}`);
-    conditions.push(`(${whileLive(began)} OR EXISTS { ${earlier} })`);
-  }
+  const node = 'node' in entity ? entity.node : 'live';
+  const began = (version: string) => `$since <= ${version}.validFrom <= $until`;
+  const onObservation = seek(KEY, 'k', 'key', `k.key = ${node}.id + label`);
+  const beganEarlier = seek(PAST_ENTITY, 'past', 'id, validFrom', `past.id = ${node}.id AND ${began('past')}`);
+  const passes = `(size($types) = 0 OR ${node}.typeKey IN $types)
+    AND all(label IN $labels WHERE label IN ${node}.labelKeys OR EXISTS { ${onObservation} })
+    AND (${began(node)} OR EXISTS { ${beganEarlier} })`;
   return {
-    cypher: conditions.join(' AND ') || 'true',
-    parameters: { types, labels, since: since ?? Number.MIN_SAFE_INTEGER, until: until ?? Number.MAX_SAFE_INTEGER },
+    cypher:
+      'node' in entity ? passes : `EXISTS { ${seek(ENTITY, node, 'id', `live.id = ${entity.id} AND ${passes}`)} }`,
+    parameters: { types, labels, since, until },
   };
 }
