@@ -1,10 +1,12 @@
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { bundle } from './build/bundle.ts';
+import buildDesktop from './build/desktop.ts';
+import buildModelRuntime from './build/model-runtime.ts';
+import writeThirdPartyNotices from './build/third-party.ts';
 
 rmSync('dist', { recursive: true, force: true });
 await bundle({ keepsake: 'app/main/cli/main.ts' });
 chmodSync('dist/keepsake.js', 0o755);
-for (const file of readdirSync('scripts/build').sort()) {
-  const step = (await import(`./build/${file}`)) as { default?: () => Promise<void> };
-  await step.default?.();
-}
+await Promise.all([buildDesktop(), buildModelRuntime()]);
+// Last, since it lists what the others bundled.
+await writeThirdPartyNotices();
