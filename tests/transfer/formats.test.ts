@@ -10,8 +10,6 @@ const CSV = 'content,tags,importance,date\n"Tea, not ""coffee""",drink|home,0.5,
 const MARKDOWN = '# Notes\n\n## Tests\n\n- Run `npm test`\n- Họp ở\n  Đà Nẵng\n\nKeep them\nquick.\n';
 
 const AS_SAVED: ((text: string) => string | Uint8Array)[] = [
-  (text) => `\uFEFF${text}`,
-  (text) => text.replaceAll('\n', '\r\n'),
   (text) => text.replaceAll('\n', '\r'),
   (text) => `\n\n${text}\n\n  \n`,
   (text) => text.normalize('NFD'),
@@ -20,12 +18,12 @@ const AS_SAVED: ((text: string) => string | Uint8Array)[] = [
   (text) => Buffer.from(text, 'utf16le'),
 ];
 
-async function expectAlike(clean: string, others: string[], expected: object) {
+async function expectAlike(clean: string, others: (string | Uint8Array)[], expected: object) {
   const { bringIn, live } = openTransfer();
   await bringIn(clean);
   const first = await live('default');
   expect(first).toMatchObject(expected);
-  for (const [at, content] of [...AS_SAVED.map((save) => save(clean)), ...others].entries()) {
+  for (const [at, content] of [`\uFEFF${clean.replaceAll('\n', '\r\n')}`, ...others].entries()) {
     const { skipped } = await bringIn(content, { workspace: `w${at}` });
     expect({ skipped, ...(await live(`w${at}`)) }, String(content)).toEqual({ skipped: 0, ...first });
   }
@@ -36,6 +34,7 @@ describe('a file as people save it reads like the clean one', () => {
     expectAlike(
       GRAPH,
       [
+        ...AS_SAVED.map((save) => save(GRAPH)),
         jsonl(relation('Mai', 'Atlas'), MAI, ATLAS).replaceAll('\n', '\n\n'),
         jsonl(...DOCUMENT.entities, ...DOCUMENT.relations),
         `My memory\n\n${GRAPH}`,

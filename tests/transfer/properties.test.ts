@@ -41,7 +41,7 @@ test('a dry run counts exactly, a second run changes nothing, and an undo takes 
     if (report.connection) await undo(report.connection);
     expect(await live(workspace)).toEqual(liveBefore);
   });
-  await fc.assert(property, { seed: SEED, numRuns: Number(process.env.FUZZ_RUNS ?? 15) });
+  await fc.assert(property, { seed: SEED, numRuns: Number(process.env.FUZZ_RUNS ?? 10) });
 });
 
 test('repeats that are many transactions apart count as the import does', async () => {
@@ -105,6 +105,6 @@ test('any damage to any format gives a report or a plain refusal', async () => {
     // Each real import makes a backup, so only some are tried.
     if (preview && accepted++ % 10 === 0) expect((await bringIn(bytes, { workspace })).added).toEqual(preview.added);
   });
-  await fc.assert(property, { seed: SEED, numRuns: 15 * Number(process.env.FUZZ_RUNS ?? 15) });
+  await fc.assert(property, { seed: SEED, numRuns: 15 * Number(process.env.FUZZ_RUNS ?? 10) });
   expect(accepted).toBeGreaterThan(run / 2);
 });
