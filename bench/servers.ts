@@ -70,12 +70,14 @@ const row = (label: string, ...cells: string[]) =>
 async function measure(name: string, subject: Subject, cleanUps: (() => unknown)[]): Promise<void> {
   const sides = [];
   for (const size of [options.small, options.large]) {
+    console.error(`Starting ${name} for ${size}`);
     const database = await subject.start();
     cleanUps.push(() => database.stop());
     await firstUse(database);
     const home = makeHome(database);
     cleanUps.push(() => home.remove());
     home.configure({ backupSchedule: 'off', embedding: { dimensions: options.dimensions } });
+    console.error('Filling it');
     const calls = await withServices(home, (services) => subject.fill(services, size));
     const server = await startServer(home);
     cleanUps.push(() => server.stop());
@@ -98,6 +100,9 @@ async function measure(name: string, subject: Subject, cleanUps: (() => unknown)
   ).finally(() => database.thaw());
   console.log(`With ${name} hung, all of these at once failed within ${Math.max(...waits).toFixed(0)} ms.`);
 }
+
+// The servers are killed on exit, which a signal alone would skip.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 console.log("Vectors come from the hash embedder. The memories' are in the embedded index, which scans them all.");
 for (const [name, subject] of Object.entries(SUBJECTS)) {
