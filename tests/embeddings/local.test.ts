@@ -62,34 +62,41 @@ test('the process ends when idle, and starts again after that or a crash', async
   expect(await models.run(task, patient())).toEqual(vectors);
 });
 
-test('an install with bundled models and no native runtime gives the same vector offline, then ends', async () => {
-  const { config, embed } = await realModels();
-  const [native] = await embed('Billing runs on Postgres');
-  const hub = await startHub();
-  const root = scratchFolder();
-  const dist = join(root, 'dist');
-  for (const name of modelsFor(config.settings).map(modelName))
-    cpSync(join(modelsFolder(), name), join(root, 'models', name), { recursive: true });
-  expect(await downloadDefaultModels(join(root, 'models'))).toHaveLength(2);
-  expect(readFileSync(join(root, 'models', 'NOTICE.txt'), 'utf8')).toContain(EMBEDDING_MODELS.english.repository);
-  cpSync(join(CHECKOUT, 'dist'), dist, { recursive: true, filter: (file) => /dist$|model-[^/\\]*\.js$/.test(file) });
-  expect(placeRuntime('darwin', 'x64', dist)).toBe(false);
-  writeFileSync(join(root, 'package.json'), '{"type": "module"}');
-  const main = join(root, 'main.js');
-  writeFileSync(
-    main,
-    `import { createEmbedder } from ${JSON.stringify(join(CHECKOUT, 'app/mcp/embeddings/index.ts'))};
+test.for(['wasm', 'native'])(
+  'an install with bundled models and only %s embeds offline, then ends',
+  async (runtime, { skip }) => {
+    const { config, embed } = await realModels();
+    const [native] = await embed('Billing runs on Postgres');
+    const hub = await startHub();
+    const root = scratchFolder();
+    const dist = join(root, 'dist');
+    for (const name of modelsFor(config.settings).map(modelName))
+      cpSync(join(modelsFolder(), name), join(root, 'models', name), { recursive: true });
+    expect(await downloadDefaultModels(join(root, 'models'))).toHaveLength(2);
+    expect(readFileSync(join(root, 'models', 'NOTICE.txt'), 'utf8')).toContain(EMBEDDING_MODELS.english.repository);
+    cpSync(join(CHECKOUT, 'dist'), dist, { recursive: true, filter: (file) => /dist$|model-[^/\\]*\.js$/.test(file) });
+    if (runtime === 'wasm') expect(placeRuntime('darwin', 'x64', dist)).toBe(false);
+    else {
+      skip(!placeRuntime(process.platform, process.arch, dist, 'link'), 'There is no native runtime for this computer');
+      rmSync(join(dist, 'onnxruntime', 'wasm'), { recursive: true });
+    }
+    writeFileSync(join(root, 'package.json'), '{"type": "module"}');
+    const main = join(root, 'main.js');
+    writeFileSync(
+      main,
+      `import { createEmbedder } from ${JSON.stringify(join(CHECKOUT, 'app/mcp/embeddings/index.ts'))};
     const embedder = createEmbedder(${JSON.stringify({ ...config, home: { models: join(root, 'cache') } })});
     const [vector] = await embedder.embed(['Billing runs on Postgres'], 'query', new AbortController().signal);
     console.log(JSON.stringify([...vector]));`,
-  );
-  await bundle({ main }, { outdir: dist });
-  rmSync(main);
+    );
+    await bundle({ main }, { outdir: dist });
+    rmSync(main);
 
-  const { stdout } = await promisify(execFile)(process.execPath, [join(dist, 'main.js')]);
-  expect(cosine(JSON.parse(stdout), native)).toBeGreaterThan(0.995);
-  expect(hub.requests).toEqual([]);
-});
+    const { stdout } = await promisify(execFile)(process.execPath, [join(dist, 'main.js')]);
+    expect(cosine(JSON.parse(stdout), native)).toBeGreaterThan(0.995);
+    expect(hub.requests).toEqual([]);
+  },
+);
 
 // The download is 480 MB, so this runs only when KEEPSAKE_TEST_MULTILINGUAL is set.
 test.runIf(process.env.KEEPSAKE_TEST_MULTILINGUAL)('the multilingual model matches across languages', async () => {

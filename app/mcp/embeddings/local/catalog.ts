@@ -53,7 +53,7 @@ export const EMBEDDING_MODELS: Record<Settings['embedding']['localModel'], Embed
     weights: { sha256: 'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b', bytes: 470641600 },
     onnx: { sha256: 'dceed29848e9c11d6907194b40e08b2635e563dd6aaed748a2c6b1b494cb4a1d', bytes: 119460193 },
     chunkTokens: 128,
-    unrelatedBelow: 0.25,
+    unrelatedBelow: 0.32,
     languages: 'many',
   },
 };
