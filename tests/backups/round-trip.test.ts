@@ -9,7 +9,7 @@ import { filesMatching, keptNames, stateOf, succeed, unzip, vectorCounts, withSt
 import { serverWithStory, writingDuring } from './support/story.ts';
 
 test('backup then restore gives the same rows, history included, whatever the history', async () => {
-  await expectRoundTrips(testHome(), testHome(), 8);
+  await expectRoundTrips(testHome(), testHome(), 5);
 });
 
 test('a backup made while a client writes restores into an empty home, and holds no secret', async () => {

@@ -1,5 +1,6 @@
 import { KeepsakeError, messageOf } from '../../shared/errors.ts';
 import type { BackupInfo, MoveRequest, Outcome } from '../../shared/operations/backups.ts';
+import type { Secrets, Settings } from '../../shared/settings.ts';
 import type { Config } from '../config/config.ts';
 import { patchSettings, saveSecrets, saveSettings } from '../config/settings-file.ts';
 import { withoutUndefined } from '../lists.ts';
@@ -27,11 +28,28 @@ import type { Job } from './task.ts';
 
 const refusal = (why: string) => new KeepsakeError('INVALID_INPUT', `${why} Nothing was changed.`);
 
+const addressesIn = ({ neo4j, postgres: { host, port, tls }, qdrant }: Settings) => ({
+  neo4jPassword: neo4j.uri,
+  postgresPassword: `${host} ${port} ${tls}`,
+  qdrantApiKey: qdrant.url,
+});
+
+/** A saved secret belongs to its address, so the request drops it if it names another and brings none. */
+function completed({ settings: saved, secrets: held }: Config, asked: MoveRequest): MoveRequest {
+  const settings = { ...asked.settings, storage: { managed: false, ...asked.settings.storage } };
+  const [before, after] = [addressesIn(saved), addressesIn(patchSettings(saved, settings))];
+  const dropped = (Object.keys(before) as (keyof typeof before)[])
+    .filter((name) => held[name] !== undefined && before[name] !== after[name])
+    .map((name) => [name, '']);
+  const secrets: Secrets = { ...Object.fromEntries(dropped), ...withoutUndefined(asked.secrets ?? {}) };
+  return { ...asked, settings, secrets: Object.keys(secrets).length > 0 ? secrets : undefined };
+}
+
 function targetOf(config: Config, request: MoveRequest): Config {
   const { storage = {} } = config.launch.overrides.settings;
   if (Object.keys(withoutUndefined(storage)).length > 0)
     throw refusal('The stores are set by --from-env here, so a move could not switch them. Start without it.');
-  const secrets = Object.entries({ ...config.secrets, ...withoutUndefined(request.secrets ?? {}) });
+  const secrets = Object.entries({ ...config.secrets, ...request.secrets });
   return {
     ...config,
     settings: patchSettings(config.settings, request.settings),
@@ -122,8 +140,8 @@ async function move(source: Job, target: Site, parts: Part[], request: MoveReque
 
 /** Copies the data to the stores that the request names, verifies it, and only then saves the settings. */
 export function moveStorage(keepsake: Keepsake, asked: MoveRequest, progress?: Progress): Promise<Outcome> {
-  const request = { ...asked, settings: { ...asked.settings, storage: { managed: false, ...asked.settings.storage } } };
   return exclusively(keepsake, { progress }, async (source) => {
+    const request = completed(source.config, asked);
     const config = targetOf(source.config, request);
     const parts = partsToMove(source.config, config);
     const setAside = setDamagedAside(config, parts);

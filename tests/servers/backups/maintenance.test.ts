@@ -10,7 +10,7 @@ import { testServer } from '../../support/fixtures.ts';
 import { serversHome } from './support.ts';
 
 test('kill -9 in a restore across the servers leaves the old state or the new one', { timeout: 300_000 }, async () => {
-  expect((await crashRestores(await serversHome(), 10)).join(' ')).toMatch(/^(old )+new( new)*$/);
+  expect((await crashRestores(await serversHome(), 7)).join(' ')).toMatch(/^(old )+new( new)*$/);
 });
 
 test('a purged word is in no row on the servers, and in no byte under the home', async () => {

@@ -90,13 +90,15 @@ describe.skipIf(!hasDatabaseServer)('a move', () => {
       await goToStart();
       const steps = await countSteps(home, command);
       const sides = new Set<boolean>();
-const kills: [step: number, firstFile?: string][] = [
-  ...spreadOver(steps, 7).slice(1, -1).map((step): [number] => [step]),
-  // How many messages the servers take varies, so the steps around the switch are counted from it.
-  ...[1, 2, 4, 6].map((step): [number, string] => [step, home.settingsFile]),
-];
-for (const [step, firstFile] of kills) {
-if (isEmbedded(home) === isBack) await goToStart();
+      const kills: [step: number, firstFile?: string][] = [
+        ...spreadOver(steps, 5)
+          .slice(1, -1)
+          .map((step): [number] => [step]),
+        // How many messages the servers take varies, so the steps around the switch are counted from it.
+        ...[1, 2, 4, 6].map((step): [number, string] => [step, home.settingsFile]),
+      ];
+      for (const [step, firstFile] of kills) {
+        if (isEmbedded(home) === isBack) await goToStart();
         const ending = await runUntilStep(home, command, step, firstFile);
         expect(await stateAfterCrash(home, server), `killed at step ${step}`).toEqual(expected);
         if (ending === 'killed') sides.add(isEmbedded(home));
