@@ -13,7 +13,8 @@ import { addSamples, stateOf, testKeepsake } from './state.ts';
 const name = fc.constantFrom('Mai', 'Atlas', 'Đà Nẵng', '部署 "x"', 'a\\b');
 const text = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 30 }).map((words) => `note ${words}\u2028\n`);
 const metadata = fc.dictionary(fc.string({ maxLength: 5 }), fc.jsonValue({ maxDepth: 2 }), { maxKeys: 3 });
-const weight = fc.double({ min: 0, max: 1, noNaN: true });
+/** The SQLite driver stores anything below epsilon as 0. */
+const weight = fc.double({ min: 0, max: 1, noNaN: true }).map((value) => (value < Number.EPSILON ? 0 : value));
 const triple = fc.tuple(name, fc.constantFrom('owns', 'knows'), name).map(([from, type, to]) => link(from, type, to));
 
 const CALLS: Record<string, fc.Arbitrary<Args>> = {
