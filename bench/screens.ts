@@ -14,6 +14,7 @@ import {
   listPaint,
   scrollingFrames,
   search,
+  withProcessorTime,
   zoomingFrames,
 } from './screens/measures.ts';
 import { note, question } from './speed/corpus.ts';
@@ -32,10 +33,15 @@ async function each(count: number, measure: (round: number) => Promise<number>):
   return samples;
 }
 
-function report(what: string, samples: number[], target?: number): void {
+function report(what: string, samples: number[], target?: number, remark = ''): void {
   const { p50, p95 } = summarise(samples);
-  const verdict = target ? `${p95 <= target ? 'within' : 'OVER'} ${target} ms` : '';
+  const verdict = target ? `${p95 <= target ? 'within' : 'OVER'} ${target} ms` : remark;
   console.log(`| ${what} | ${samples.length} | ${p50.toFixed(0)} | ${p95.toFixed(0)} | ${verdict} |`);
+}
+
+async function reportFrames(what: string, page: Page, frames: (page: Page) => Promise<number[]>): Promise<void> {
+  const { gaps, eachMs } = await withProcessorTime(page, frames);
+  report(`Frame while ${what}`, gaps, undefined, `${eachMs.toFixed(0)} ms of processor time each`);
 }
 
 /** One to three words of a stored note, the last of them perhaps half typed. */
@@ -50,11 +56,11 @@ function typedText(round: number): string {
 
 async function measure(page: Page, url: string): Promise<void> {
   await instrument(page);
-  console.log('| Milliseconds | Samples | p50 | p95 | Target |\n|---|---|---|---|---|');
+  console.log('| Milliseconds | Samples | p50 | p95 | |\n|---|---|---|---|---|');
   const load = () => listPaint(page, url).finally(() => page.waitForTimeout(REST_MS));
   report('List painted, first load', await each(1, load), 1_000);
   report('List painted, later loads', await each(LOADS, load), 1_000);
-  report('Frame while the list scrolls', await scrollingFrames(page));
+  await reportFrames('the list scrolls', page, scrollingFrames);
   report('Matching words, after the last key', await each(SEARCHES, (round) => search(page, typedText(round))), 200);
   const byMeaning = (round: number) => search(page, question(round), '[aria-busy=false] .list-group');
   report('Matches by meaning, after the last key', await each(QUESTIONS, byMeaning));
@@ -66,8 +72,8 @@ async function measure(page: Page, url: string): Promise<void> {
   report('Graph opened', [await afterKey(page, '2', '[aria-label=Entities] [role=option]')]);
   await page.getByRole('button', { name: 'Draw more' }).click();
   await page.getByRole('img', { name: `${MOST_GRAPH_NODES.toLocaleString('en')} entities` }).waitFor();
-  report(`Frame while ${MOST_GRAPH_NODES} nodes are laid out`, await layoutFrames(page));
-  report(`Frame while ${MOST_GRAPH_NODES} nodes are zoomed`, await zoomingFrames(page));
+  await reportFrames(`${MOST_GRAPH_NODES} nodes are laid out`, page, layoutFrames);
+  await reportFrames(`${MOST_GRAPH_NODES} nodes are zoomed`, page, zoomingFrames);
 }
 
 const { values } = parseArgs({ options: { size: { type: 'string', default: '100000' } } });

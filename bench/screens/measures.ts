@@ -62,6 +62,19 @@ const frameGaps = (page: Page, step: string, isOver: string) =>
     });
   })`);
 
+/** Adds the processor time that the page's thread spent on each frame, which other programs barely affect. */
+export async function withProcessorTime(page: Page, measure: (page: Page) => Promise<number[]>) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const seconds = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN;
+  const before = await seconds();
+  const gaps = await measure(page);
+  const eachMs = (((await seconds()) - before) * 1_000) / gaps.length;
+  await session.detach();
+  return { gaps, eachMs };
+}
+
 const TIME_IS_UP = `now - started > ${MOVING_MS}`;
 
 export const scrollingFrames = (page: Page) =>

@@ -58,10 +58,11 @@ export async function conflictingFacts(reader: MemoryReader, workspace: string, 
   const shown = groups.slice(0, MOST_OF_A_KIND);
   const memories = byId(await reader.latest(unique(shown.flat().map(({ memoryId }) => memoryId))));
   return shown.flatMap((facts) => {
-    const claims = facts.toReversed().flatMap(({ id, object, memoryId }) => {
+    const claims = facts.flatMap(({ id, object, memoryId }) => {
       const memory = memories.get(memoryId);
       return memory ? [{ factId: id, object, memory: summaryOf(memory, now) }] : [];
     });
+    claims.sort((a, b) => b.memory.date - a.memory.date);
     return facts.slice(0, 1).map((fact) => ({ ...fact, key: factKeyOf(fact), claims }));
   });
 }

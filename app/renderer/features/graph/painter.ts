@@ -24,6 +24,8 @@ export interface Scene {
 }
 
 const MOST_LABELS = 90;
+const FAR = 0.5;
+const LABELS_FROM_FAR = 24;
 const MOST_LINE_LABELS = 14;
 const LONGEST_LABEL = 28;
 const LABEL_HEIGHT = 15;
@@ -47,6 +49,8 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
     x: (x * view.a + view.e) / density,
     y: (y * view.d + view.f) / density,
   });
+  // Seen whole, a large graph names only its hubs.
+  const mostLabels = scene.dots.length > MOST_LABELS && scale < FAR ? LABELS_FROM_FAR : MOST_LABELS;
   const taken: { x: number; y: number; half: number }[] = [];
 
   const obstacles = scene.dots.length <= MOST_LABELS ? scene.dots.map(onScreen) : [];
@@ -55,7 +59,7 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
 
   /** False if there is no room. */
   function label(text: string, x: number, y: number, colour: string): boolean {
-    if (x < 0 || y < 0 || x > width || y > height || taken.length >= MOST_LABELS) return false;
+    if (x < 0 || y < 0 || x > width || y > height || taken.length >= mostLabels) return false;
 
     const half = halfWidthOf(text);
     if (taken.some((other) => Math.abs(other.y - y) < LABEL_HEIGHT && Math.abs(other.x - x) < other.half + half))
@@ -82,6 +86,7 @@ export function paintLabels(context: CanvasRenderingContext2D, scale: number, sc
   context.strokeStyle = ink.ground;
   context.font = '500 11.5px "Inter Variable", sans-serif';
   const name = (dot: Dot, colour: string) => {
+    if (taken.length >= mostLabels) return;
     const { x, y } = onScreen(dot);
     const [text, gap] = [shortened(dot.name), radiusAt(dot, scale) * scale + 11];
     const sides = coversDot(x, y + gap, text) && !coversDot(x, y - gap, text) ? [-gap, gap] : [gap, -gap];
