@@ -13,7 +13,7 @@ const unavailable = (words: string) => ({ code: 'DEPENDENCY_UNAVAILABLE', messag
 const recovers = (server: Tools) =>
   until('calls work again', async () => !(await server.attempt('read_graph')).isError);
 
-describe.skipIf(!hasNeo4j)('a Neo4j of its own', () => {
+describe.skipIf(!hasNeo4j)('a Neo4j of its own', { timeout: 300_000 }, () => {
   let neo4j: Neo4jServer;
   beforeAll(async () => void (neo4j = await startNeo4j()));
   afterAll(() => neo4j?.stop());
