@@ -9,7 +9,12 @@ const ARRIVAL = { workspace: 'default', redactSecrets: true, now: 1000 };
 
 describe('an entity', () => {
   const node = (version: number, validFrom: unknown, validTo: number | null, texts: unknown[], more = {}) => ({
-    ...{ version, validFrom, validTo, createdAt: 100, entityType: 'person', observations: JSON.stringify(texts) },
+    version,
+    validFrom,
+    validTo,
+    createdAt: 100,
+    entityType: 'person',
+    observations: JSON.stringify(texts),
     ...more,
   });
 
@@ -99,7 +104,11 @@ describe('an entity', () => {
 
 describe('a relation', () => {
   const edge = (id: string, version: number, validFrom: number, validTo: number | null, more = {}) => ({
-    ...{ id, version, validFrom, validTo, createdAt: 100 },
+    id,
+    version,
+    validFrom,
+    validTo,
+    createdAt: 100,
     ...more,
   });
   const COPIED = { strength: 0.9, confidence: 0.95 };

@@ -55,7 +55,11 @@ const CALLS = [
 const tripleOf = ({ from, relationType, to }: Data) => `${from} ${relationType} ${to}`;
 
 const entityOf = ({ name, entityType, version, validFrom, validTo, observations }: Data) => ({
-  ...{ name, entityType, version, validFrom, validTo },
+  name,
+  entityType,
+  version,
+  validFrom,
+  validTo,
   observations: [...new Set<string>(observations)].map((text) => text.replace(TOKEN, '[REDACTED]')),
 });
 
