@@ -1,5 +1,5 @@
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import { byId, uniqueBy } from '../../mcp/lists.ts';
+import { inOrderOf, uniqueBy } from '../../mcp/lists.ts';
 import { liveMemories } from '../../mcp/memories/memory-store.ts';
 import type { Services } from '../../mcp/services.ts';
 import type { Duplicate } from '../../shared/operations/review.ts';
@@ -46,12 +46,12 @@ export async function nearDuplicates(services: Services, workspace: string, now:
   const pairs = uniqueBy(await alikeIds(services, workspace, newest), (pair) => pairKey(...pair));
 
   return services.memories.read(async (reader) => {
-    const live = byId(await reader.matching(pairs.flat(), liveMemories(workspace, now)));
+    const live = await reader.matching(pairs.flat(), liveMemories(workspace, now));
     const keys = pairs.map((pair) => pairKey(...pair));
     const distinct = new Set((await reader.marks(workspace, 'distinct', keys)).map(({ key }) => key));
     return pairs.flatMap((pair) => {
       const key = pairKey(...pair);
-      const [older, newer] = pair.toSorted().map((id) => live.get(id));
+      const [older, newer] = inOrderOf(pair, live).sort((a, b) => a.createdAt - b.createdAt);
       if (!older || !newer || distinct.has(key) || !couldBeOne(older, newer)) return [];
       return [{ key, newer: summaryOf(newer, now), older: summaryOf(older, now) }];
     });
