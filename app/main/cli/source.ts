@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { ConfigSource } from '../../mcp/config/config.ts';
+import type { Keepsake } from '../../mcp/open.ts';
 import type { Installation } from '../clients/installation.ts';
+import { withProgress, type ShowProgress } from './output.ts';
 
 function fromEnvOf(command: Command): boolean | string | undefined {
   const { fromEnv } = command.optsWithGlobals<{ fromEnv?: boolean | string }>();
@@ -17,4 +19,12 @@ export async function installationOf(command: Command): Promise<Installation> {
   const { thisInstallation } = await import('../clients/installation.ts');
   const fromEnv = fromEnvOf(command);
   return thisInstallation((await sourceOf(command)).home, typeof fromEnv === 'string' ? fromEnv : undefined);
+}
+
+/** Opens the stores for one piece of work, and shows its progress. */
+export async function perform<T>(source: ConfigSource, work: (keepsake: Keepsake, show: ShowProgress) => Promise<T>) {
+  const { openKeepsake } = await import('../../mcp/open.ts');
+  const { createLog } = await import('../../mcp/log.ts');
+  const keepsake = openKeepsake(source, createLog(source.launch));
+  return withProgress((show) => work(keepsake, show)).finally(() => keepsake.close());
 }

@@ -1,8 +1,8 @@
 import { loadConfig } from '../../mcp/config/config.ts';
+import { strandedSecrets } from '../../mcp/config/secret-addresses.ts';
 import { patchSettings, readSecrets, readSettings, saveSecrets, saveSettings } from '../../mcp/config/settings-file.ts';
 import { KeepsakeError } from '../../shared/errors.ts';
 import type { settingsOperations } from '../../shared/operations/settings.ts';
-import { savedSecretFor } from '../health/trial.ts';
 import { startStack } from '../stack/control.ts';
 import { stackTarget } from '../stack/target.ts';
 import { backupHandlers } from './backups.ts';
@@ -21,14 +21,12 @@ export const settingsHandlers: HandlersOf<typeof settingsOperations> = {
   },
 
   async 'settings.update'({ openaiApiKey, ...patch }, { keepsake, host }) {
-    const { home, launch } = keepsake.source;
+    const { home } = keepsake.source;
     // Refuses a bad value before anything has changed.
-    const saved = { home, launch, settings: readSettings(home), secrets: readSecrets(home) };
+    const saved = { settings: readSettings(home), secrets: readSecrets(home) };
     const next = patchSettings(saved.settings, patch);
     if (patch.startAtLogin !== undefined) await host.setStartAtLogin?.(patch.startAtLogin);
-    // A saved key is for the address that it was saved with, and never follows to another.
-    if (saved.secrets.openaiApiKey && !savedSecretFor(saved, 'embedding', next))
-      saveSecrets(home, { openaiApiKey: '' });
+    if (strandedSecrets(saved, next).includes('openaiApiKey')) saveSecrets(home, { openaiApiKey: '' });
     saveSettings(home, patch);
     if (openaiApiKey !== undefined) saveSecrets(home, { openaiApiKey });
     return null;

@@ -1,5 +1,6 @@
 // Tries the settings for a server or an embedding provider before they are saved.
 import { loadConfig, type Config, type ConfigSource } from '../../mcp/config/config.ts';
+import { strandedSecrets } from '../../mcp/config/secret-addresses.ts';
 import { within } from '../../mcp/deadline.ts';
 import { createEmbedder } from '../../mcp/embeddings/index.ts';
 import { modelStatus } from '../../mcp/embeddings/downloads.ts';
@@ -8,19 +9,12 @@ import { openStores } from '../../mcp/open.ts';
 import type { Stores } from '../../mcp/services.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Trial } from '../../shared/operations/health.ts';
-import type { Secrets, Settings } from '../../shared/settings.ts';
+import type { Secrets } from '../../shared/settings.ts';
 import { probeEmbedder } from './checks/embedding.ts';
 import { qdrantVersion } from './qdrant.ts';
 
 const PATIENCE_MS = 15_000;
 const EMBEDDED = { graph: 'sqlite', memories: 'sqlite', vectors: 'sqlite', managed: false } as const;
-
-/** With the scheme, so that a secret saved for an encrypted connection is never sent in the clear. */
-function originOf(address: string): string {
-  if (!URL.canParse(address)) return address;
-  const { protocol, host } = new URL(address);
-  return `${protocol}//${host.toLowerCase()}`;
-}
 
 async function withStores(config: Config, log: Log, storage: object, ask: (stores: Stores) => Promise<unknown>) {
   const settings = { ...config.settings, storage: { ...EMBEDDED, ...storage } };
@@ -30,7 +24,6 @@ async function withStores(config: Config, log: Log, storage: object, ask: (store
 
 interface Target {
   secret: keyof Secrets;
-  addressOf(settings: Settings): string;
   /** Says what works, or throws. */
   probe(config: Config, log: Log): Promise<string>;
 }
@@ -38,7 +31,6 @@ interface Target {
 const TARGETS: Record<Trial['target'], Target> = {
   neo4j: {
     secret: 'neo4jPassword',
-    addressOf: ({ neo4j }) => originOf(neo4j.uri),
     async probe(config) {
       const { probeNeo4j, targetOf } = await import('../../mcp/stores/neo4j/admin.ts');
       const { version, mementoEntities } = await probeNeo4j(targetOf(config));
@@ -47,7 +39,6 @@ const TARGETS: Record<Trial['target'], Target> = {
   },
   postgres: {
     secret: 'postgresPassword',
-    addressOf: ({ postgres: { host, port, tls } }) => `${host.toLowerCase()} ${port} ${tls}`,
     async probe(config, log) {
       await withStores(config, log, { memories: 'postgres' }, ({ memories }) => memories.gate());
       return 'Postgres answers.';
@@ -55,7 +46,6 @@ const TARGETS: Record<Trial['target'], Target> = {
   },
   qdrant: {
     secret: 'qdrantApiKey',
-    addressOf: ({ qdrant }) => originOf(qdrant.url),
     async probe(config, log) {
       const version = await qdrantVersion(config, log);
       // Anyone may ask for the version, but this needs the key.
@@ -65,7 +55,6 @@ const TARGETS: Record<Trial['target'], Target> = {
   },
   embedding: {
     secret: 'openaiApiKey',
-    addressOf: ({ embedding }) => originOf(embedding.openaiBaseUrl),
     async probe(config, log) {
       const { home, settings } = config;
       if (modelStatus({ home, settings: { ...settings, rerank: false } }).state !== 'ready') {
@@ -77,17 +66,12 @@ const TARGETS: Record<Trial['target'], Target> = {
   },
 };
 
-/** The saved secret, unless `settings` name another address than the one that it was saved for. */
-export function savedSecretFor(saved: Config, target: Trial['target'], settings: Settings): string | undefined {
-  const rules = TARGETS[target];
-  return rules.addressOf(settings) === rules.addressOf(saved.settings) ? saved.secrets[rules.secret] : undefined;
-}
-
 export async function trySettings(source: ConfigSource, trial: Trial, log: Log) {
   const saved = loadConfig(source);
   const target = TARGETS[trial.target];
   const settings = { ...saved.settings, [trial.target]: trial.settings };
-  const secret = trial.secret || savedSecretFor(saved, trial.target, settings);
+  const isStranded = strandedSecrets(saved, settings).includes(target.secret);
+  const secret = trial.secret || (isStranded ? undefined : saved.secrets[target.secret]);
   try {
     const probing = target.probe({ ...saved, settings, secrets: { [target.secret]: secret } }, log);
     const detail = await within(PATIENCE_MS, probing, () => {
@@ -95,8 +79,7 @@ export async function trySettings(source: ConfigSource, trial: Trial, log: Log) 
     });
     return { works: true, detail };
   } catch (error) {
-    const wasWithheld = !secret && saved.secrets[target.secret];
-    const note = wasWithheld ? ' The saved password or key was not sent, as it is for another address.' : '';
+    const note = !secret && isStranded ? ' The saved password or key was not sent, as it is for another address.' : '';
     return { works: false, detail: messageOf(error) + note };
   }
 }

@@ -1,7 +1,8 @@
 import { KeepsakeError, messageOf } from '../../shared/errors.ts';
 import type { BackupInfo, MoveRequest, Outcome } from '../../shared/operations/backups.ts';
-import type { Secrets, Settings } from '../../shared/settings.ts';
+import type { Secrets } from '../../shared/settings.ts';
 import type { Config } from '../config/config.ts';
+import { strandedSecrets } from '../config/secret-addresses.ts';
 import { patchSettings, saveSecrets, saveSettings } from '../config/settings-file.ts';
 import { withoutUndefined } from '../lists.ts';
 import type { Keepsake } from '../open.ts';
@@ -28,19 +29,10 @@ import type { Job } from './task.ts';
 
 const refusal = (why: string) => new KeepsakeError('INVALID_INPUT', `${why} Nothing was changed.`);
 
-const addressesIn = ({ neo4j, postgres: { host, port, tls }, qdrant }: Settings) => ({
-  neo4jPassword: neo4j.uri,
-  postgresPassword: `${host} ${port} ${tls}`,
-  qdrantApiKey: qdrant.url,
-});
-
 /** A saved secret belongs to its address, so the request drops it if it names another and brings none. */
-function completed({ settings: saved, secrets: held }: Config, asked: MoveRequest): MoveRequest {
+function completed(saved: Config, asked: MoveRequest): MoveRequest {
   const settings = { ...asked.settings, storage: { managed: false, ...asked.settings.storage } };
-  const [before, after] = [addressesIn(saved), addressesIn(patchSettings(saved, settings))];
-  const dropped = (Object.keys(before) as (keyof typeof before)[])
-    .filter((name) => held[name] !== undefined && before[name] !== after[name])
-    .map((name) => [name, '']);
+  const dropped = strandedSecrets(saved, patchSettings(saved.settings, settings)).map((name) => [name, '']);
   const secrets: Secrets = { ...Object.fromEntries(dropped), ...withoutUndefined(asked.secrets ?? {}) };
   return { ...asked, settings, secrets: Object.keys(secrets).length > 0 ? secrets : undefined };
 }

@@ -83,13 +83,17 @@ export async function rankEntities(services: Services, search: EntitySearch): Pr
   const { semantic } = search;
   const size = await graph.read((reader) => reader.passageCount(search.workspace));
   const floor = semantic?.floor ?? similarityFloor(services.embedder, search.text, size);
-  const hits = size > 0 ? await nearPassages(services, search, floor) : [];
+  const byKeywords = () => graph.read((reader) => keywordPassages(reader, search, size));
+  // The words are looked up while the model embeds the query.
+  const [hits, found] = await Promise.all([
+    size > 0 ? nearPassages(services, search, floor) : [],
+    size > 0 && search.useKeywords ? byKeywords() : undefined,
+  ]);
   const close = hits.filter(({ cosine }) => cosine >= floor).map(({ id, ownerId }) => ({ id, entityId: ownerId }));
   const useKeywords = search.useKeywords || Boolean(semantic?.query.isDegraded);
+  const keywords = found ?? (size > 0 && useKeywords ? await byKeywords() : { terms: [], passages: [] });
 
   return graph.read(async (reader) => {
-    const keywords =
-      useKeywords && size > 0 ? await keywordPassages(reader, search, size) : { terms: [], passages: [] };
     const strategy = strategyOf(hits.length > 0, keywords.passages.length > 0, useKeywords, semantic?.weight);
     const mixed = (semantic?.weight ?? 0) * trustIn(services.embedder, search.text);
     const semanticWeight = { vector: 1, keyword: 0, hybrid: mixed }[strategy];

@@ -58,6 +58,8 @@ export async function scoreMemories(services: Services, query: SemanticQuery, fi
   const size = await memories.read((reader) => reader.size(workspace));
   if (size === 0) return undefined;
 
+  // The query is seldom reworded, so a local model may as well start on it while the words are looked up.
+  if (!embedder.remote) void query.vector();
   const read = await memories.read((reader) => readQuestion(reader, { text, filter, size }));
   const question = { ...read, periods: await periodsIn(text, filter.now) };
   const floor = similarityFloor(embedder, text, size);

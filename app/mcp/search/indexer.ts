@@ -105,6 +105,14 @@ export class Indexer {
       return held;
     } catch (error) {
       if (this.closing.signal.aborted) return false;
+      // If the store itself is out, calls say so; a warning about the index would outlast the outage.
+      const isStoreUp = await this.source
+        .read((reader) => reader.epoch())
+        .then(
+          () => true,
+          () => false,
+        );
+      if (!isStoreUp) return false;
       const code = error instanceof EmbeddingFailure ? 'EMBEDDING_UNAVAILABLE' : 'VECTOR_SEARCH_UNAVAILABLE';
       this.failure = { code, message: messageOf(error) };
       if (this.failures++ === 0) this.log.warn(this.failure, 'indexing failed and will be retried');

@@ -2,12 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import type { ConfigSource } from '../../../mcp/config/config.ts';
-import type { Keepsake } from '../../../mcp/open.ts';
 import type { MoveRequest, PurgeTarget } from '../../../shared/operations/backups.ts';
 import { DEFAULT_WORKSPACE } from '../../../shared/limits.ts';
 import * as reports from '../backup-reports.ts';
-import { jsonOption, printResult, withProgress, type JsonFlag, type ShowProgress } from '../output.ts';
-import { sourceOf } from '../source.ts';
+import { jsonOption, printResult, type JsonFlag } from '../output.ts';
+import { perform, sourceOf } from '../source.ts';
 
 interface Confirmed extends JsonFlag {
   yes?: boolean;
@@ -20,19 +19,6 @@ const DESTINATIONS = ['embedded', 'stack', 'servers'] as const;
 function filled(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('It is blank.');
   return value;
-}
-
-async function perform<T>(source: ConfigSource, work: (keepsake: Keepsake, show: ShowProgress) => Promise<T>) {
-  const [{ openKeepsake }, { createLog }] = await Promise.all([
-    import('../../../mcp/open.ts'),
-    import('../../../mcp/log.ts'),
-  ]);
-  const keepsake = openKeepsake(source, createLog(source.launch));
-  try {
-    return await withProgress((show) => work(keepsake, show));
-  } finally {
-    await keepsake.close();
-  }
 }
 
 /** Exits as wrong usage, so that a script cannot take a preview for the deed. */

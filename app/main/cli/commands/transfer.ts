@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import type { Keepsake } from '../../../mcp/open.ts';
 import type { ExportFormat, ImportReport, TransferCounts } from '../../../shared/operations/transfer.ts';
-import { jsonOption, printResult, withProgress, type JsonFlag, type ShowProgress } from '../output.ts';
-import { sourceOf } from '../source.ts';
+import { jsonOption, printResult, type JsonFlag, type ShowProgress } from '../output.ts';
+import { perform, sourceOf } from '../source.ts';
 
 interface Flags extends JsonFlag {
   workspace?: string;
@@ -20,8 +20,6 @@ async function withKeepsake<T>(
 ): Promise<T> {
   const { nameField } = await import('../../../shared/fields.ts');
   const { KeepsakeError } = await import('../../../shared/errors.ts');
-  const { createLog } = await import('../../../mcp/log.ts');
-  const { openKeepsake } = await import('../../../mcp/open.ts');
   const issue = nameField.optional().safeParse(flags.workspace).error?.issues[0];
   if (issue) command.error(`error: option '--workspace' ${issue.message}`);
   const source = await sourceOf(command);
@@ -30,8 +28,7 @@ async function withKeepsake<T>(
   if (confined && workspace !== confined) {
     throw new KeepsakeError('SCOPE_VIOLATION', `KEEPSAKE_WORKSPACE confines this command to "${confined}".`);
   }
-  const keepsake = openKeepsake(source, createLog(source.launch));
-  return withProgress((show) => work(keepsake, workspace, show)).finally(() => keepsake.close());
+  return perform(source, (keepsake, show) => work(keepsake, workspace, show));
 }
 
 function describeImport(report: ImportReport, dryRun: boolean, inWords: (counts: TransferCounts) => string): string[] {

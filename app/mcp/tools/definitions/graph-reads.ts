@@ -8,6 +8,7 @@ import { unique } from '../../lists.ts';
 import { rankEntities } from '../../recall/rank-entities.ts';
 import { searchNodes } from '../../recall/search-nodes.ts';
 import { labelsOf } from '../../search/labels.ts';
+import { similarityFloor } from '../../search/ranking/relevance.ts';
 import { SemanticQuery } from '../../search/semantic.ts';
 import { foldCase } from '../../search/terms.ts';
 import { skipped } from '../../warnings.ts';
@@ -105,11 +106,11 @@ export const graphReads = [
     async run(input, context) {
       const { services, caller } = context;
       const { query: text, limit = 10, min_similarity, hybrid_search = true, semantic_weight = 0.6 } = input;
-      const query = new SemanticQuery(services.embedder, caller.workspace, text);
-      const floor =
-        min_similarity === undefined
-          ? Math.max(DEFAULT_FLOOR, services.embedder.unrelatedBelow)
-          : 2 * min_similarity - 1;
+      const { embedder } = services;
+      const query = new SemanticQuery(embedder, caller.workspace, text);
+      // Keywords can stand in for a language that the model cannot read; a search by vectors alone has nothing else.
+      const ownFloor = hybrid_search ? similarityFloor(embedder, text, Infinity) : embedder.unrelatedBelow;
+      const floor = min_similarity === undefined ? Math.max(DEFAULT_FLOOR, ownFloor) : 2 * min_similarity - 1;
       const { ranked, strategy, belowFloor } = await rankEntities(services, {
         workspace: caller.workspace,
         text,
