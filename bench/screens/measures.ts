@@ -49,7 +49,8 @@ export async function search(page: Page, text: string, selector = LIST_SETTLED):
 
 /** The gaps between frames, while `step` is run before each, until `isOver`. */
 const frameGaps = (page: Page, step: string, isOver: string) =>
-  page.evaluate<number[]>(`new Promise((resolve) => {
+  page.evaluate<number[]>(`new Promise((resolve, reject) => {
+    addEventListener('error', ({ message }) => reject(new Error(message + document.body.innerText)));
     const gaps = [];
     const started = performance.now();
     let last;

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useId, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import { memo, useEffect, useId, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import { useHotkeys } from '../hooks/hotkeys.ts';
 
 const LOAD_AHEAD = 30;
@@ -42,6 +42,11 @@ export function useVirtualRows<Row>(
   return { scroller, virtualizer, draw };
 }
 
+interface RowContentProps<Row> {
+  row: Row;
+  render: (row: Row) => ReactNode;
+}
+
 interface ListProps<Row> {
   label: string;
   rows: readonly Row[];
@@ -58,6 +63,11 @@ interface ListProps<Row> {
   onNearEnd?: () => void;
   children: (row: Row) => ReactNode;
 }
+
+/** Scrolling redraws the list but not its owner, so the rows that stay in view need no work. */
+const RowContent = memo(<Row,>({ row, render }: RowContentProps<Row>) => render(row)) as <Row>(
+  props: RowContentProps<Row>,
+) => ReactNode;
 
 /** The screen's list. Arrows move in it when it has the focus, and J and K from anywhere. */
 export function List<Row>(props: ListProps<Row>) {
@@ -126,7 +136,7 @@ export function List<Row>(props: ListProps<Row>) {
                 onMove(row);
               }}
             >
-              {children(row)}
+              <RowContent row={row} render={children} />
             </div>
           </>
         );

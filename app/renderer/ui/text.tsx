@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
 import { Copy } from 'lucide-react';
-import { useEffect, useMemo, useReducer, type ReactNode } from 'react';
+import { memo, useEffect, useMemo, useReducer, type ReactNode } from 'react';
 import { copyText } from '../actions.ts';
 import { ago, dayAndTime, MINUTE_MS } from '../format.ts';
 import { IconButton } from './Button.tsx';
@@ -13,14 +13,15 @@ export const Badge = ({ tone = 'plain', children }: { tone?: Tone; children: Rea
   <span className={`badge ${tone}`}>{children}</span>
 );
 
-export function Ago({ time }: { time: number }) {
+/** Formatting a date is slow, and a scrolling list draws its rows on every frame. */
+export const Ago = memo(function Ago({ time }: { time: number }) {
   const [, tick] = useReducer((ticks: number) => ticks + 1, 0);
   useEffect(() => {
     const timer = setInterval(tick, MINUTE_MS);
     return () => clearInterval(timer);
   }, []);
-  return <time title={dayAndTime(time)}>{ago(time)}</time>;
-}
+  return <time onPointerEnter={({ currentTarget }) => (currentTarget.title = dayAndTime(time))}>{ago(time)}</time>;
+});
 
 export const Tags = ({ tags }: { tags: string[] }) => (
   <span className="cluster tight">
