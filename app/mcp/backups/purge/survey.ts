@@ -59,6 +59,7 @@ function beyondReach({ home, settings }: Config): string[] {
     "What your AI clients were told, in their own conversations and their providers' records.",
     "The system's own backups and snapshots, and deleted blocks on the disk.",
     ...(usesServer ? ["The database servers' own logs, unused file space and backups."] : []),
+    ...(storage.graph === 'neo4j' ? ["Memento's own nodes, if it has used the same Neo4j database."] : []),
     ...(embedding.provider === 'openai' ? ['What was sent to the embedding provider.'] : []),
     ...readServerCopies(home).flatMap((place) =>
       inUse.includes(place) ? [] : `The copy that a move left in ${place}.`,
