@@ -1,5 +1,5 @@
 // The limits on what may be stored, for tools, the app's operations and imports alike.
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from './limits.ts';
 import type { Metadata } from './records.ts';
 
@@ -7,8 +7,11 @@ import type { Metadata } from './records.ts';
 const isWithin = (text: string, limit: number) =>
   text.length <= limit || (text.length <= 2 * limit && Array.from(text).length <= limit);
 
+/** Not `toLocaleString`, whose first call would add 20 ms to every server's start. */
+const grouped = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
 const bounded = (limit: number, fix: string) =>
-  z.string().refine((text) => isWithin(text, limit), `is over ${limit.toLocaleString('en')} characters; ${fix}`);
+  z.string().refine((text) => isWithin(text, limit), `is over ${grouped(limit)} characters; ${fix}`);
 
 const isFilled = (text: string) => text.trim() !== '';
 const BLANK = 'is blank; give it some text';
@@ -21,7 +24,7 @@ const FROM_0_TO_1 = 'must be a number from 0 to 1';
 export const weightField = z.number(FROM_0_TO_1).min(0, FROM_0_TO_1).max(1, FROM_0_TO_1);
 
 export const batchOf = <Item extends z.ZodType>(item: Item) =>
-  z.array(item).max(LIMITS.batch, `has over ${LIMITS.batch.toLocaleString('en')} items; send them in several calls`);
+  z.array(item).max(LIMITS.batch, `has over ${grouped(LIMITS.batch)} items; send them in several calls`);
 
 const isObject = (value: unknown): value is Metadata => typeof value === 'object' && value !== null;
 

@@ -1,5 +1,5 @@
 // What the stores hold and backups carry. Times are epoch milliseconds. Ids are UUIDv7, so they sort by creation.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const id = z.string().min(1);
 const time = z.number().int();

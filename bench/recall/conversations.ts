@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parseDate } from 'chrono-node';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decodeText } from '../../app/mcp/config/text-file.ts';
 
 const turnSchema = z.object({

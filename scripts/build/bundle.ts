@@ -12,6 +12,9 @@ export async function bundle(entryPoints: Record<string, string>, options: Build
     mainFields: ['module', 'main'],
     target: 'node20.19',
     sourcemap: 'linked',
+    // Less to parse at each start. Names stay, for the stack frames in logs.
+    minifyWhitespace: true,
+    minifySyntax: true,
     external: ['@photostructure/sqlite', 'electron', 'pg-native'],
     // Bundled CommonJS packages still expect these.
     banner: {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { KeepsakeError } from '../../shared/errors.ts';
 import type { EntryChoices } from '../../shared/operations/clients.ts';
 import { TOOL_SETS, type ToolSet } from '../../shared/settings.ts';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { explainFileError, makePrivateFolder, type Home } from '../../mcp/config/home.ts';
 import type { ClientId } from '../../shared/clients.ts';
 import { entryChoices } from '../../shared/operations/clients.ts';

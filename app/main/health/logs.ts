@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { levels } from 'pino';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Home } from '../../mcp/config/home.ts';
 import { logFiles } from '../../mcp/log.ts';
 import type { LogLine } from '../../shared/operations/health.ts';

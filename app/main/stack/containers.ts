@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ServiceStatus } from '../../shared/operations/stack.ts';
 import { otherProblem } from './problems.ts';
 

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { errnoOf, explainFileError, makePrivateFolder, type Home } from '../../mcp/config/home.ts';
 import { decodeText } from '../../mcp/config/text-file.ts';
 import { distFolder } from '../../mcp/embeddings/local/locations.ts';

@@ -1,7 +1,7 @@
 // What maintenance writes down before each step, so that another process can finish it after a crash.
 import { readFileSync, rmSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { KeepsakeError } from '../../shared/errors.ts';
 import { errnoOf, explainFileError, type Home } from '../config/home.ts';
 import { maintenanceFiles } from './files.ts';

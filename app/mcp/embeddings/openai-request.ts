@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Log } from '../log.ts';
 import { InputRejectedError } from '../search/embedder.ts';
 import { networkCode, unavailable } from './errors.ts';

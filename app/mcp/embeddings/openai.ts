@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Log } from '../log.ts';
 import type { Embedder } from '../search/embedder.ts';
 import { estimateTokens } from '../search/tokens.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { dateOf } from '../memories/keys.ts';
 import type { Caller, Services } from '../services.ts';
 import type { RankedMemory } from './rank-memories.ts';

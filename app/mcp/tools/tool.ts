@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Warning } from '../../shared/errors.ts';
 import { nameField } from '../../shared/fields.ts';
 import type { Call } from '../activity/activity-log.ts';

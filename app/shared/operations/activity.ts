@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { read, write } from './operation.ts';
 import { id, receipt, workspace } from './receipt.ts';
 

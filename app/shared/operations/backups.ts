@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nameField, textField } from '../fields.ts';
 import { DEFAULT_WORKSPACE, LIMITS } from '../limits.ts';
 import { secretsSchema, settingsSchema } from '../settings.ts';

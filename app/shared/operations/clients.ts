@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CLIENT_IDS } from '../clients.ts';
 import { LIMITS } from '../limits.ts';
 import { TOOL_SETS } from '../settings.ts';

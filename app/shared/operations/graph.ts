@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { batchOf, nameField, queryField, textField } from '../fields.ts';
 import { entityRecord } from '../records.ts';
 import { read, write } from './operation.ts';

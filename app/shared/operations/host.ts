@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { read } from './operation.ts';
 
 /** A file that the person chose. Screens hold this instead of a path, so they can reach no other file. */

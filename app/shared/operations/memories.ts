@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { batchOf, nameField, queryField, textField, weightField } from '../fields.ts';
 import { factRecord, MEMORY_KINDS, MEMORY_STATUSES, memoryRecord } from '../records.ts';
 import { read, write } from './operation.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nameField } from '../fields.ts';
 import { DEFAULT_WORKSPACE } from '../limits.ts';
 import { markRecord } from '../records.ts';

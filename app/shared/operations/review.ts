@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { batchOf } from '../fields.ts';
 import { namedEdge } from './graph.ts';
 import { memorySummary } from './memories.ts';

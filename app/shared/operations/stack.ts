@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { read, write } from './operation.ts';
 
 export const STACK_SERVICES = ['neo4j', 'postgres', 'qdrant'] as const;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nameField } from '../fields.ts';
 import { chosenFile } from './host.ts';
 import { read, write } from './operation.ts';

@@ -1,5 +1,5 @@
 // Checks an item of Keepsake's own export. Its rows are stored as they are, so they must hold together.
-import { z } from 'zod';
+import * as z from 'zod';
 import { digest } from '../../../mcp/search/labels.ts';
 import { batchOf, metadataField, nameField, queryField, textField } from '../../../shared/fields.ts';
 import * as records from '../../../shared/records.ts';

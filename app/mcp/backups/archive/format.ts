@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { KeepsakeError } from '../../../shared/errors.ts';
 import { BACKUP_REASONS, dataCounts } from '../../../shared/operations/backups.ts';
 import type { Part, Table } from '../dataset.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nameField } from '../../../shared/fields.ts';
 import { ageInDays, decayedConfidence, decayFactorOf, halfLifeOf } from '../../graph/decay.ts';
 import { idsBehindName, relationHistory } from '../../graph/history.ts';

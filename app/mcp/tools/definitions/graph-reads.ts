@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { batchOf, nameField, queryField, textField } from '../../../shared/fields.ts';
 import { entityVector } from '../../graph/entity-vector.ts';
 import type { EntityFilter } from '../../graph/graph-store.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Warning } from '../../../shared/errors.ts';
 import { batchOf, metadataField, nameField, textField, weightField } from '../../../shared/fields.ts';
 import { createEntities, deleteEntities, type WrittenEntity } from '../../graph/entities.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nameField, queryField } from '../../../shared/fields.ts';
 import { MEMORY_KINDS } from '../../../shared/records.ts';
 import { conflictWarnings } from '../../memories/conflicts.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { batchOf, metadataField, nameField, weightField } from '../../../shared/fields.ts';
 import { parseTime } from '../../text/time.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** JSON Schema, with the marks that `fields.ts` adds. */
 export interface SchemaNode {

@@ -1,5 +1,5 @@
 // A result must fit about 8,000 tokens: a page of data, and room for warnings.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Warning } from '../../../shared/errors.ts';
 import { estimateTokens, fittingStart, jsonTokens } from '../../search/tokens.ts';
 import type { Paging } from '../tool.ts';

@@ -1,5 +1,5 @@
 // Walks entities as a stream of pieces, each small enough for a page and each with a position to resume from.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Entity, Observation, Relation } from '../../../shared/records.ts';
 import type { GraphReader } from '../../graph/graph-store.ts';
 import { withEndNames, type NamedRelation } from '../../graph/lookup.ts';
