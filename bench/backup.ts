@@ -75,7 +75,7 @@ async function measureAt(size: number): Promise<Record<string, Sample>> {
   }
   try {
     await writeFile(lines, importLines(size));
- await sample('import', imported, ['import', lines]);
+    await sample('import', imported, ['import', lines]);
     await sample('backup', imported, ['backup', zip]);
     console.error(`the backup is ${(statSync(zip).size / 2 ** 20).toFixed(1)} MiB`);
     await sample('restore into an empty home', restored, ['restore', zip, '--yes']);

@@ -8,7 +8,12 @@ import { CLI } from '../../support/server.ts';
 const PRELOAD = new URL('kill-at-step.js', import.meta.url).href;
 
 /** Runs a command, and kills it at a step. Gives the number of its steps if it ended before that one. */
-export async function runUntilStep(home: ScratchHome, args: string[], step: number, firstFile = ''): Promise<number | 'killed'> {
+export async function runUntilStep(
+  home: ScratchHome,
+  args: string[],
+  step: number,
+  firstFile = '',
+): Promise<number | 'killed'> {
   const child = spawn(process.execPath, ['--import', PRELOAD, CLI, ...args], {
     cwd: home.scratch,
     env: { ...home.env, KEEPSAKE_TEST_FATAL_STEP: String(step), KEEPSAKE_TEST_FIRST_FILE: firstFile },
