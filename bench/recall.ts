@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { configSource, loadConfig } from '../app/mcp/config/config.ts';
 import { downloadModels } from '../app/mcp/embeddings/downloads.ts';
 import { messageOf } from '../app/shared/errors.ts';
+import { DAY_MS } from '../app/shared/limits.ts';
 import { makeHome } from '../tests/support/home.ts';
 import { startServer } from '../tests/support/server.ts';
 import type { Tools } from '../tests/support/tools.ts';
@@ -12,7 +13,7 @@ import { askQuestions, rememberTurns, type Answer } from './recall/score-convers
 import { NOTE_LANGUAGES, scoreNotes } from './recall/score-notes.ts';
 import { mean, percentile } from './recall/scores.ts';
 
-const YEAR_MS = 365 * 86_400_000;
+const YEAR_MS = 365 * DAY_MS;
 const TIMED_QUESTIONS = 40;
 
 interface Options {

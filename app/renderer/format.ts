@@ -1,39 +1,13 @@
 import { DAY_MS } from '../shared/limits.ts';
+import { count } from '../shared/words.ts';
 
 export const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 
-export const count = (n: number, one: string, many = `${one}s`): string =>
-  `${n.toLocaleString()} ${n === 1 ? one : many}`;
-
 export const memoriesCount = (n: number): string => count(n, 'memory', 'memories');
 export const entitiesCount = (n: number): string => count(n, 'entity', 'entities');
 
-export const listOf = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
-
-const NOUNS = {
-  memories: 'memory',
-  facts: 'fact',
-  entities: 'entity',
-  observations: 'observation',
-  relations: 'relation',
-} as const;
-
-/** Such as "3 memories and 1 entity". Zeros are left out. */
-export function describeCounts(counts: Partial<Record<keyof typeof NOUNS, number>>, none = 'nothing'): string {
-  const parts = Object.entries(NOUNS).flatMap(([many, one]) => {
-    const n = counts[many as keyof typeof NOUNS];
-    return n ? [count(n, one, many)] : [];
-  });
-  return parts.length > 0 ? listOf(parts) : none;
-}
-
 export const percent = (fraction: number): string => `${Math.round(fraction * 100)}%`;
-
-export function fileSize(bytes: number): string {
-  if (bytes < 1e6) return `${Math.max(1, Math.round(bytes / 1e3))} kB`;
-  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
-}
 
 export function day(time: number): string {
   const year = new Date(time).getFullYear() === new Date().getFullYear() ? undefined : 'numeric';

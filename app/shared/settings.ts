@@ -4,7 +4,7 @@ const text = z.string().min(1);
 const httpUrl = z.url({ protocol: /^https?$/ });
 
 export const settingsSchema = z.object({
-  format: z.literal(1, 'this file was written by a newer Keepsake, so update this one').default(1),
+  format: z.literal(1).default(1),
   storage: z
     .object({
       graph: z.enum(['sqlite', 'neo4j']).default('sqlite'),

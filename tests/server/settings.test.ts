@@ -94,6 +94,17 @@ test('damaged settings get a clear error and stay as they are, until they are me
   expect(await recalled(server)).toEqual(['Saved']);
 });
 
+test('settings that were typed by hand may quote numbers and switches, and capitalise choices', async () => {
+  const home = testHome();
+  const typed = { embedding: { provider: 'Hash' }, rerank: 'False', decay: { halfLifeDays: '7' } };
+  writeFileSync(home.settingsFile, JSON.stringify(typed));
+  const server = await testServer(home);
+  await createGraph(server, [thing('Mai'), thing('Atlas')], [link('Mai', 'Atlas', 'leads', { confidence: 1 })]);
+  expect((await server.call('get_decayed_graph')).relations[0].decay.halfLifeDays).toBe(7);
+  await server.indexed();
+  expect((await server.call('get_entity_embedding', { entity_name: 'Mai' })).model).toMatch(/^hash/);
+});
+
 test('a change of settings in the middle of calls fails none of them', async () => {
   const home = testHome();
   const server = await testServer(home);

@@ -8,7 +8,8 @@ import type { AppEvent, AppEventListener, Bridge } from '../../shared/operations
 import { operations, type OperationName, type Reply } from '../../shared/operations/index.ts';
 import type { Installation } from '../clients/installation.ts';
 import { handlers } from '../handlers.ts';
-import { PERSON, type Context } from '../handlers/context.ts';
+import type { Context } from '../handlers/context.ts';
+import { PERSON } from '../person.ts';
 import { createChosenFiles, type ChosenFiles } from './chosen-files.ts';
 import type { Host } from './host.ts';
 import { watchForChanges } from './watch.ts';

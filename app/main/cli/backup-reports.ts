@@ -7,17 +7,15 @@ import type {
   ResetPreview,
   RestorePreview,
 } from '../../shared/operations/backups.ts';
+import { count, describeCounts } from '../../shared/words.ts';
 
-const number = (count: number) => count.toLocaleString('en');
-const counted = (count: number, one: string, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const listed = (heading: string, items: readonly string[]) =>
   items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
 
-const describeCounts = ({ memories, entities, relations, records }: DataCounts) =>
-  `${counted(memories, 'memory', 'memories')}, ${counted(entities, 'entity', 'entities')} and ` +
-  `${counted(relations, 'relation')} (${counted(records, 'record')} with history)`;
+const describeData = (counts: DataCounts) =>
+  `${describeCounts(counts)} (${count(counts.records, 'record')} with history)`;
 
-const contentsOf = ({ counts, problem }: BackupInfo) => (counts ? describeCounts(counts) : String(problem));
+const contentsOf = ({ counts, problem }: BackupInfo) => (counts ? describeData(counts) : String(problem));
 
 export const describeBackup = (backup: BackupInfo): string[] => [
   `Backed up and verified ${contentsOf(backup)}:`,
@@ -30,23 +28,23 @@ export const describeBackups = (backups: BackupInfo[]): string[] =>
 export const describeOutcome =
   (verb: string) =>
   ({ counts, safetyBackup, notes }: Outcome): string[] => [
-    `${verb} ${describeCounts(counts)}.`,
+    `${verb} ${describeData(counts)}.`,
     ...notes,
     `The data as it was before is in ${safetyBackup.path}`,
   ];
 
 export const describeRestorePreview = ({ backup, current, changes, damaged }: RestorePreview): string[] => [
   `The backup, made ${new Date(backup.createdAt).toISOString()}, holds ${contentsOf(backup)}.`,
-  ...(current ? [`It would replace ${describeCounts(current)}:`] : []),
+  ...(current ? [`It would replace ${describeData(current)}:`] : []),
   ...Object.entries(changes ?? {}).map(
     ([kind, { added, removed, changed }]) =>
-      `  ${kind}: ${number(added)} added, ${number(removed)} removed, ${number(changed)} changed`,
+      `  ${kind}: ${added.toLocaleString()} added, ${removed.toLocaleString()} removed, ${changed.toLocaleString()} changed`,
   ),
   ...listed('These are damaged, and would be set aside:', damaged),
 ];
 
 export const describeResetPreview = ({ workspaces, counts }: ResetPreview): string[] => [
-  `This would clear ${describeCounts(counts)}, after a backup.`,
+  `This would clear ${describeData(counts)}, after a backup.`,
   ...listed('Workspaces:', workspaces),
 ];
 
@@ -54,13 +52,13 @@ export const describePurge =
   (isDone: boolean) =>
   ({ found, backups, deletedFiles, notes, unreachable }: PurgeReceipt): string[] => {
     const places = [
-      counted(found.memories, 'memory', 'memories'),
-      counted(found.facts, 'fact'),
-      counted(found.entities, 'entity', 'entities'),
-      counted(found.observations, 'observation'),
-      counted(found.relations, 'relation'),
-      counted(found.audit, 'audit entry', 'audit entries'),
-      counted(found.recalls, 'logged recall'),
+      count(found.memories, 'memory', 'memories'),
+      count(found.facts, 'fact'),
+      count(found.entities, 'entity', 'entities'),
+      count(found.observations, 'observation'),
+      count(found.relations, 'relation'),
+      count(found.audit, 'audit entry', 'audit entries'),
+      count(found.recalls, 'logged recall'),
     ].filter((place) => !place.startsWith('0 '));
     return [
       places.length > 0

@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import type { Progress } from '../../shared/progress.ts';
 
 export interface JsonFlag {
   json?: boolean;
@@ -19,12 +20,10 @@ export function printResult<T>({ json }: JsonFlag, data: T, describe: (data: T) 
   else process.stdout.write(`${printable([describe(data)].flat().join('\n'))}\n`);
 }
 
-export type ShowProgress = (label: string, done?: number, total?: number) => void;
-
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Runs `work` with one self-replacing line on stderr, which shows only on a terminal and is gone afterwards. */
-export async function withProgress<T>(work: (show: ShowProgress) => Promise<T>): Promise<T> {
+export async function withProgress<T>(work: (show: Progress) => Promise<T>): Promise<T> {
   const { stderr } = process;
   if (!stderr.isTTY) return work(() => {});
   try {

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { ConfigSource } from '../../mcp/config/config.ts';
 import type { Keepsake } from '../../mcp/open.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { Installation } from '../clients/installation.ts';
-import { withProgress, type ShowProgress } from './output.ts';
+import { withProgress } from './output.ts';
 
 function fromEnvOf(command: Command): boolean | string | undefined {
   const { fromEnv } = command.optsWithGlobals<{ fromEnv?: boolean | string }>();
@@ -22,7 +23,7 @@ export async function installationOf(command: Command): Promise<Installation> {
 }
 
 /** Opens the stores for one piece of work, and shows its progress. */
-export async function perform<T>(source: ConfigSource, work: (keepsake: Keepsake, show: ShowProgress) => Promise<T>) {
+export async function perform<T>(source: ConfigSource, work: (keepsake: Keepsake, show: Progress) => Promise<T>) {
   const { openKeepsake } = await import('../../mcp/open.ts');
   const { createLog } = await import('../../mcp/log.ts');
   const keepsake = openKeepsake(source, createLog(source.launch));

@@ -15,17 +15,3 @@ export function countLive(counts: TransferCounts, item: History): void {
     counts.facts += openFactsOf(item).length;
   } else counts.relations++;
 }
-
-const ONE = {
-  entities: 'entity',
-  observations: 'observation',
-  relations: 'relation',
-  memories: 'memory',
-  facts: 'fact',
-};
-
-/** Such as "2 entities, 1 memory", or "nothing". */
-export const countsInWords = (counts: TransferCounts): string =>
-  COUNTED.filter((name) => counts[name] > 0)
-    .map((name) => `${counts[name].toLocaleString('en')} ${counts[name] === 1 ? ONE[name] : name}`)
-    .join(', ') || 'nothing';

@@ -10,7 +10,7 @@ import { quote } from '../../mcp/warnings.ts';
 import { KeepsakeError, messageOf } from '../../shared/errors.ts';
 import { DEFAULT_WORKSPACE } from '../../shared/limits.ts';
 import type { ExportFormat, ExportReport, TransferCounts } from '../../shared/operations/transfer.ts';
-import type { ShowProgress } from '../cli/output.ts';
+import type { Progress } from '../../shared/progress.ts';
 import { countLive, noCounts } from './counts.ts';
 import { gatherHistories } from './gather.ts';
 import type { History } from './history.ts';
@@ -40,7 +40,7 @@ function checkDestination(file: string, home: Home): void {
   }
 }
 
-async function* rowsOf({ graph, memories }: Services, { format, workspace }: ExportRequest, progress: ShowProgress) {
+async function* rowsOf({ graph, memories }: Services, { format, workspace }: ExportRequest, progress: Progress) {
   const known = [
     ...(await graph.read((reader) => reader.workspaces())),
     ...(await memories.read((reader) => reader.workspaces())),
@@ -57,7 +57,7 @@ async function* rowsOf({ graph, memories }: Services, { format, workspace }: Exp
   }
 }
 
-async function* counting(items: AsyncIterable<History>, written: TransferCounts, progress: ShowProgress) {
+async function* counting(items: AsyncIterable<History>, written: TransferCounts, progress: Progress) {
   let done = 0;
   for await (const item of items) {
     countLive(written, item);
@@ -67,11 +67,7 @@ async function* counting(items: AsyncIterable<History>, written: TransferCounts,
 }
 
 /** The file appears whole or not at all, and only its owner can read it. */
-export async function exportData(
-  keepsake: Keepsake,
-  given: ExportRequest,
-  progress: ShowProgress,
-): Promise<ExportReport> {
+export async function exportData(keepsake: Keepsake, given: ExportRequest, progress: Progress): Promise<ExportReport> {
   const workspace = given.workspace?.normalize('NFC') ?? (given.format === 'jsonl' ? DEFAULT_WORKSPACE : undefined);
   const request = { ...given, workspace, file: resolve(given.file) };
   const { file, format } = request;

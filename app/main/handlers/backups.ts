@@ -4,8 +4,8 @@ import { moveStorage } from '../../mcp/backups/move.ts';
 import { previewPurge, purge } from '../../mcp/backups/purge/index.ts';
 import { previewReset, resetData } from '../../mcp/backups/reset.ts';
 import { previewRestore, restoreBackup } from '../../mcp/backups/restore.ts';
-import type { Progress } from '../../mcp/backups/dataset.ts';
 import type { BackupChoice, backupOperations } from '../../shared/operations/backups.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { Context, HandlersOf } from './context.ts';
 
 const PROGRESS_EVERY_MS = 100;

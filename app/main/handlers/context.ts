@@ -4,12 +4,10 @@ import type { Keepsake } from '../../mcp/open.ts';
 import type { Caller } from '../../mcp/services.ts';
 import type { AppEventListener } from '../../shared/operations/events.ts';
 import type { Operation } from '../../shared/operations/operation.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { ChosenFiles } from '../backend/chosen-files.ts';
 import type { Host } from '../backend/host.ts';
 import type { Installation } from '../clients/installation.ts';
-
-/** The actor of whatever is done in the app. */
-export const PERSON = 'you';
 
 export interface Context {
   keepsake: Keepsake;
@@ -18,7 +16,7 @@ export interface Context {
   files: ChosenFiles;
   log: Log;
   emit: AppEventListener;
-  progress: (label: string, done?: number, total?: number) => void;
+  progress: Progress;
   /** The person. Each operation is a connection of its own, so that it can be undone as one. */
   caller: (workspace: string) => Caller;
 }

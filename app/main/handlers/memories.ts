@@ -1,5 +1,6 @@
 import { unique } from '../../mcp/lists.ts';
 import { changeMemories, requireMemory, reviseMemory } from '../../mcp/memories/edit.ts';
+import { forgetMemory } from '../../mcp/memories/forget.ts';
 import { remember, updateMemory } from '../../mcp/memories/remember.ts';
 import { mergeTags } from '../../mcp/search/labels.ts';
 import { restoreMemory } from '../../mcp/undo/index.ts';
@@ -74,11 +75,7 @@ export const memoryHandlers: HandlersOf<typeof memoryOperations> = {
   'memories.forget': (input, context) =>
     edit(context, input, (services, caller, { ids, mode, reason }) =>
       changeMemories(services, caller, async (tx, change) => {
-        const status = mode === 'archive' ? 'archived' : 'deleted';
-        for (const id of unique(ids)) {
-          const memory = await requireMemory(tx, caller.workspace, id);
-          if (memory.status !== status) reviseMemory(change, memory, { status }, `memory.${mode}`, reason);
-        }
+        for (const id of unique(ids)) await forgetMemory(tx, change, { id, mode, reason });
       }),
     ),
 

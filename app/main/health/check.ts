@@ -4,7 +4,7 @@ import { within } from '../../mcp/deadline.ts';
 import type { Keepsake } from '../../mcp/open.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Check, Repair } from '../../shared/operations/health.ts';
-import type { ShowProgress } from '../cli/output.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { Installation } from '../clients/installation.ts';
 
 /** Longer than the 5 s in which a store names its own fault. */
@@ -19,7 +19,7 @@ export interface ConfiguredSubject extends Subject {
   config: Config;
 }
 
-export type Mend = (progress: ShowProgress) => unknown;
+export type Mend = (progress: Progress) => unknown;
 export type Remedy = Exclude<Repair, { kind: 'run' }> | { kind: 'run'; label: string; mend: Mend };
 
 export type Finding = { detail: string; progress?: Check['progress'] } & (

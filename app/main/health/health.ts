@@ -1,7 +1,7 @@
 import { loadConfig } from '../../mcp/config/config.ts';
 import { KeepsakeError } from '../../shared/errors.ts';
 import { CHECK_STATES, type Check, type Health } from '../../shared/operations/health.ts';
-import type { ShowProgress } from '../cli/output.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { ConfiguredSubject, Result, Subject } from './check.ts';
 import { checkBackup } from './checks/backup.ts';
 import { checkClients } from './checks/clients.ts';
@@ -56,7 +56,7 @@ export async function checkHealth(subject: Subject): Promise<Health> {
 }
 
 /** Checks first, so that what has mended itself meanwhile is left alone. */
-export async function repairCheck(subject: Subject, id: string, progress: ShowProgress): Promise<Health> {
+export async function repairCheck(subject: Subject, id: string, progress: Progress): Promise<Health> {
   const results = await runChecks(subject);
   const result = results.find((each) => each.id === id);
   if (!result) {

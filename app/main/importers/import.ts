@@ -8,8 +8,8 @@ import type { Caller, Services } from '../../mcp/services.ts';
 import { sanitize } from '../../mcp/text/sanitize.ts';
 import { KeepsakeError, toFailure } from '../../shared/errors.ts';
 import { IMPORT_FORMATS, type ImportReport } from '../../shared/operations/transfer.ts';
-import type { ShowProgress } from '../cli/output.ts';
-import { countsInWords } from '../exporters/counts.ts';
+import type { Progress } from '../../shared/progress.ts';
+import { describeCounts } from '../../shared/words.ts';
 import { familyOf, toItem, type Family, type Item, type ItemOptions } from './items.ts';
 import type { ImportSource } from './source.ts';
 import { planEntities, type EntityItem } from './steps/entities.ts';
@@ -28,7 +28,7 @@ export interface ImportRequest {
   dryRun: boolean;
   /** One connection, whatever the workspace. */
   caller: (workspace: string) => Caller;
-  progress: ShowProgress;
+  progress: Progress;
 }
 
 interface Batch {
@@ -140,7 +140,7 @@ export async function importData(keepsake: Keepsake, request: ImportRequest): Pr
   } catch (cause) {
     if (request.dryRun || !tally.addsAnything) throw cause;
     const { code, message } = toFailure(cause);
-    const sofar = `The import stopped after adding ${countsInWords(tally.added)}; run it again to add the rest.`;
+    const sofar = `The import stopped after adding ${describeCounts(tally.added)}; run it again to add the rest.`;
     throw new KeepsakeError(code, `${sofar} Its next step failed: ${message}`, { cause });
   }
 

@@ -10,7 +10,7 @@ import type { Conflict } from '../../shared/operations/review.ts';
 import type { Memory } from '../../shared/records.ts';
 import { decayed } from '../backend/views/graph.ts';
 import { summaryOf } from '../backend/views/summary.ts';
-import { PERSON } from '../handlers/context.ts';
+import { PERSON } from '../person.ts';
 import { ALL_UNTIL, reviewedKey } from './marks.ts';
 
 const MOST_OF_A_KIND = 100;

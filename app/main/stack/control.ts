@@ -1,10 +1,11 @@
 // Start, stop and logs. Nothing here removes a volume.
 import { resolve } from 'node:path';
 import type { StackService, StackStatus } from '../../shared/operations/stack.ts';
+import type { Progress } from '../../shared/progress.ts';
 import { successOf, type Docker, type Place } from './docker.ts';
 import { choosePorts } from './ports.ts';
 import { diagnose, lostPasswords, refusedPort } from './problems.ts';
-import { narrate, type Progress } from './progress.ts';
+import { narrate } from './progress.ts';
 import { listContainers, openStack, stackStatus, type OpenStack } from './status.ts';
 import { publishConnections, secretsOfStack } from './target.ts';
 import {

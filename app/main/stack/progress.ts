@@ -1,6 +1,5 @@
 import { SERVICE_NAMES, STACK_SERVICES } from '../../shared/operations/stack.ts';
-
-export type Progress = (label: string) => void;
+import type { Progress } from '../../shared/progress.ts';
 
 const LAYER = /\b([0-9a-f]{12}) Downloading\D*([\d.]+) ?([kMG]?)B/;
 const MEGABYTES: Record<string, number> = { '': 1e-6, k: 1e-3, M: 1, G: 1e3 };

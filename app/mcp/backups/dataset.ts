@@ -1,6 +1,7 @@
 // All of a person's data as a stream of rows, whether it comes from the stores or from an archive.
 import { createHash } from 'node:crypto';
 import type { DataCounts } from '../../shared/operations/backups.ts';
+import type { Progress } from '../../shared/progress.ts';
 import { graphTables, memoryTables, type GraphTables, type MemoryTables } from '../../shared/records.ts';
 import type { Stores } from '../services.ts';
 import type { Batch, Store, StoreReader } from '../stores/store.ts';
@@ -14,7 +15,6 @@ export type Table = keyof Tables;
 export type Rows = Batch<Tables>;
 
 export type Dataset = (part: Part) => AsyncIterable<Rows>;
-export type Progress = (label: string, done?: number, total?: number) => void;
 
 /** In the order that they are stored and loaded. */
 export const tablesOf = (part: Part) => Object.keys(part === 'graph' ? graphTables : memoryTables) as Table[];

@@ -1,5 +1,6 @@
 import { KeepsakeError, messageOf } from '../../shared/errors.ts';
 import type { BackupInfo, MoveRequest, Outcome } from '../../shared/operations/backups.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { Secrets } from '../../shared/settings.ts';
 import type { Config } from '../config/config.ts';
 import { strandedSecrets } from '../config/secret-addresses.ts';
@@ -18,7 +19,6 @@ import {
   storeOf,
   vectorsOf,
   type Part,
-  type Progress,
 } from './dataset.ts';
 import { closeGates, reopenGates, type Site } from './gates.ts';
 import { noteServerCopies, readServerCopies } from './journal.ts';

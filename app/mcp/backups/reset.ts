@@ -1,5 +1,6 @@
 import { KeepsakeError } from '../../shared/errors.ts';
 import type { Outcome, ResetPreview } from '../../shared/operations/backups.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { Config } from '../config/config.ts';
 import { unique } from '../lists.ts';
 import { liveMemories } from '../memories/memory-store.ts';
@@ -7,7 +8,7 @@ import type { Keepsake } from '../open.ts';
 import type { Stores } from '../services.ts';
 import { quote } from '../warnings.ts';
 import { setDamagedAside } from './damage.ts';
-import { noCounts, PARTS, recordCount, storeOf, type Progress } from './dataset.ts';
+import { noCounts, PARTS, recordCount, storeOf } from './dataset.ts';
 import { exclusively } from './maintenance.ts';
 import { replaceSafely } from './replace.ts';
 

@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { KeepsakeError } from '../../shared/errors.ts';
 import type { Outcome, RestorePreview } from '../../shared/operations/backups.ts';
+import type { Progress } from '../../shared/progress.ts';
 import { explainFileError } from '../config/home.ts';
 import type { Keepsake } from '../open.ts';
 import { withArchive, type Archive } from './archive/read.ts';
@@ -17,7 +18,6 @@ import {
   reported,
   scan,
   type LiveTable,
-  type Progress,
   type Rows,
 } from './dataset.ts';
 import { maintenanceFiles } from './files.ts';

@@ -1,12 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BackupInfo, BackupReason } from '../../shared/operations/backups.ts';
+import type { Progress } from '../../shared/progress.ts';
 import { makePrivateFolder, type Home } from '../config/home.ts';
 import { digest } from '../search/labels.ts';
 import type { Stores } from '../services.ts';
 import { withArchive } from './archive/read.ts';
 import { saveArchive } from './archive/save.ts';
-import { datasetOf, PARTS, recordCount, reported, storeOf, type Part, type Progress } from './dataset.ts';
+import { datasetOf, PARTS, recordCount, reported, storeOf, type Part } from './dataset.ts';
 import { namesIn } from './files.ts';
 import { describeArchive } from './kept.ts';
 import { nameFor, outlived, parseNames } from './names.ts';

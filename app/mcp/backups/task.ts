@@ -1,12 +1,13 @@
 // The step of a restore or a reset that changes the stores. It is safe to run again from any point.
 import { rmSync } from 'node:fs';
 import { KeepsakeError, messageOf, toFailure } from '../../shared/errors.ts';
+import type { Progress } from '../../shared/progress.ts';
 import type { Home } from '../config/home.ts';
 import type { Log } from '../log.ts';
 import type { Stores } from '../services.ts';
 import { sqliteActivityLog } from '../stores/sqlite/activity.ts';
 import { withArchive } from './archive/read.ts';
-import { fingerprint, noRows, PARTS, reported, storeOf, vectorsOf, type Dataset, type Progress } from './dataset.ts';
+import { fingerprint, noRows, PARTS, reported, storeOf, vectorsOf, type Dataset } from './dataset.ts';
 import { maintenanceFiles } from './files.ts';
 import type { Site } from './gates.ts';
 import { updateJournal, type Task } from './journal.ts';

@@ -10,17 +10,24 @@ import {
   type Settings,
   type SettingsPatch,
 } from '../../shared/settings.ts';
+import { coerce } from '../tools/input/coerce.ts';
+import { declaredSchema } from '../tools/input/schema.ts';
 import { errnoOf, explainFileError, makePrivateFolder, type Home } from './home.ts';
 import { decodeText, lineAndColumn } from './text-file.ts';
 
-const damaged = (file: string, problem: string) =>
-  new KeepsakeError(
-    'DEPENDENCY_UNAVAILABLE',
-    `The settings file ${file} is damaged: ${problem}. Correct it, or move it away to start from the defaults.`,
-  );
+/** Unlike a file that is only unreadable, or is from a newer version, this one may be set aside. */
+export class DamagedSettingsError extends KeepsakeError {
+  constructor(file: string, problem: string) {
+    super(
+      'DEPENDENCY_UNAVAILABLE',
+      `The settings file ${file} is damaged: ${problem}. Correct it, or move it away to start from the defaults.`,
+    );
+  }
+}
 
 const describeIssue = ({ issues: [issue] }: z.ZodError) => `${issue?.path.join('.') || 'the file'}: ${issue?.message}`;
 
+/** An empty file counts as damaged: the defaults could put new memories in another store than the old. */
 function readJson(file: string): unknown {
   let text: string;
   try {
@@ -33,13 +40,17 @@ function readJson(file: string): unknown {
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   if (!errors[0]) return value;
   const { line, column } = lineAndColumn(text, errors[0].offset);
-  throw damaged(file, `${printParseErrorCode(errors[0].error)} at line ${line}, column ${column}`);
+  throw new DamagedSettingsError(file, `${printParseErrorCode(errors[0].error)} at line ${line}, column ${column}`);
 }
 
 function readChecked<T>(file: string, schema: z.ZodType<T>): T {
-  const parsed = schema.safeParse(readJson(file));
-  if (!parsed.success) throw damaged(file, describeIssue(parsed.error));
-  return parsed.data;
+  const saved = readJson(file);
+  const exact = schema.safeParse(saved);
+  // A file that was typed by hand may have "5432" for 5432, or "Postgres" for "postgres".
+  const parsed = exact.success ? exact : schema.safeParse(coerce(saved, declaredSchema(schema), new Set()));
+  if (parsed.success) return parsed.data;
+  if (parsed.error.issues[0]?.path[0] !== 'format') throw new DamagedSettingsError(file, describeIssue(parsed.error));
+  throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', `${file} was written by a newer Keepsake. Update this one.`);
 }
 
 export const readSettings = (home: Home): Settings => readChecked(home.settingsFile, settingsSchema);

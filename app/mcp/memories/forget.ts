@@ -1,7 +1,8 @@
 import type { Memory } from '../../shared/records.ts';
-import type { Caller, Services, Warned } from '../services.ts';
+import type { Warned } from '../services.ts';
 import { skipped } from '../warnings.ts';
-import { changeMemories, requireMemory, reviseMemory } from './edit.ts';
+import { requireMemory, reviseMemory, type MemoryChange } from './edit.ts';
+import type { MemoryReader } from './memory-store.ts';
 
 export const FORGET_MODES = ['archive', 'delete', 'expire'] as const;
 export type ForgetMode = (typeof FORGET_MODES)[number];
@@ -14,16 +15,14 @@ export interface ForgetInput {
   reason?: string;
 }
 
-/** Takes a memory out of every result. Its history stays, so the person can bring it back. */
-export function forgetMemory(
-  services: Services,
-  caller: Caller,
+/** Takes a memory out of every result, within a change. Its history stays, so the person can bring it back. */
+export async function forgetMemory(
+  tx: MemoryReader,
+  change: MemoryChange,
   { id, mode = 'archive', reason }: ForgetInput,
 ): Promise<Warned<{ memory: Memory }>> {
-  return changeMemories(services, caller, async (tx, change) => {
-    const latest = await requireMemory(tx, caller.workspace, id);
-    const status = STATUS_AFTER[mode];
-    if (latest.status === status) return { memory: latest, warnings: skipped(`Already ${status}`, [id]) };
-    return { memory: reviseMemory(change, latest, { status }, `memory.${mode}`, reason), warnings: [] };
-  });
+  const latest = await requireMemory(tx, change.caller.workspace, id);
+  const status = STATUS_AFTER[mode];
+  if (latest.status === status) return { memory: latest, warnings: skipped(`Already ${status}`, [id]) };
+  return { memory: reviseMemory(change, latest, { status }, `memory.${mode}`, reason), warnings: [] };
 }

@@ -1,4 +1,5 @@
 // Gathers the memories that are worth scoring: by keywords, by meaning, by date, and the turns around the best.
+import { DAY_MS } from '../../shared/limits.ts';
 import type { Memory } from '../../shared/records.ts';
 import { inOrderOf, unique } from '../lists.ts';
 import { dateOf, searchTextOf } from '../memories/keys.ts';
@@ -62,7 +63,7 @@ export class MemoryCandidates {
     const spans = new Map(periods.slice(0, 2).flatMap((period) => years.map((year) => period.span(year))));
     for (const [start, end] of spans) {
       const since = Math.max(start, filter.since ?? -Infinity);
-      const until = Math.min(end + DATED.daysAfter * 86_400_000, filter.until ?? Infinity);
+      const until = Math.min(end + DATED.daysAfter * DAY_MS, filter.until ?? Infinity);
       const ids = await this.services.memories.read((reader) =>
         reader.ids({ ...filter, since, until }, DATED.compared),
       );

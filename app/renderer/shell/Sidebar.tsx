@@ -1,65 +1,13 @@
-import { ChevronsUpDown, Keyboard, Plus } from 'lucide-react';
+import { Keyboard } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import icon from '../../../resources/icon.svg';
-import { LIMITS } from '../../shared/limits.ts';
 import { useQuery } from '../hooks/query.ts';
-import { chooseWorkspace, goTo, openDialog, useApp, useWorkspace, type Screen } from '../store.ts';
-import { Dialog } from '../ui/Dialog.tsx';
-import { TextField } from '../ui/fields.tsx';
-import { Menu, plainOptions } from '../ui/Menu.tsx';
+import { goTo, openDialog, useApp, useWorkspace, type Screen } from '../store.ts';
 import { SCREEN_ORDER, SCREENS } from './screens.ts';
+import { WorkspaceMenu } from './WorkspaceMenu.tsx';
 
 const HEALTH_EVERY_MS = 60_000;
 const BADGES_AFTER_MS = 400;
 const MEMORY_SCREENS = 4;
-
-function NewWorkspace({ onClose }: { onClose: () => void }) {
-  const [name, setName] = useState('');
-  async function run() {
-    chooseWorkspace(name.trim().normalize('NFC'));
-    onClose();
-  }
-  return (
-    <Dialog
-      title="New workspace"
-      description="A workspace is a wall: what is remembered in one is never recalled in another. It is kept once it holds something."
-      onClose={onClose}
-      submit={{ label: 'Open workspace', run, disabled: !name.trim() }}
-    >
-      <TextField label="Name" placeholder="work" maxLength={LIMITS.name} value={name} onChange={setName} />
-    </Dialog>
-  );
-}
-
-function WorkspaceMenu() {
-  const workspace = useWorkspace();
-  const { data: known = [] } = useQuery('workspaces.list', {});
-  const [isNaming, setNaming] = useState(false);
-  return (
-    <>
-      <Menu
-        align="start"
-        choice={{
-          value: workspace,
-          options: plainOptions([...new Set([...known, workspace])]),
-          onChange: chooseWorkspace,
-        }}
-        items={[{ label: 'New workspace…', icon: Plus, run: () => setNaming(true) }]}
-        trigger={
-          <button type="button" className="workspace">
-            <img src={icon} alt="" />
-            <span className="grow label">
-              <strong>Keepsake</strong>
-              <small className="clip">{workspace} workspace</small>
-            </span>
-            <ChevronsUpDown className="label" aria-hidden />
-          </button>
-        }
-      />
-      {isNaming && <NewWorkspace onClose={() => setNaming(false)} />}
-    </>
-  );
-}
 
 function Link({ to, children }: { to: Screen; children?: ReactNode }) {
   const isCurrent = useApp((app) => app.screen === to);

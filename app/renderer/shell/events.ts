@@ -11,7 +11,6 @@ const COMMANDS: Record<MenuCommand, () => void> = {
     goTo('backups');
     void backUpNow();
   },
-  clients: () => goTo('clients'),
   health: () => goTo('health'),
   settings: () => goTo('settings'),
 };

@@ -1,7 +1,7 @@
 import type { OperationName, Reply } from './index.ts';
 
 /** What the native menus and the tray ask of the screen. */
-export type MenuCommand = 'new-memory' | 'search' | 'import' | 'export' | 'back-up' | 'clients' | 'health' | 'settings';
+export type MenuCommand = 'new-memory' | 'search' | 'import' | 'export' | 'back-up' | 'health' | 'settings';
 
 export type AppEvent =
   /** Data or settings changed, here or in another process, so whatever is on screen may be stale. */

@@ -4,7 +4,7 @@ import type { Services } from '../../../mcp/services.ts';
 import type { AuditFilter, Slice } from '../../../mcp/stores/store.ts';
 import type { ActivityConnection, ActivityEvent } from '../../../shared/operations/activity.ts';
 import type { AuditEntry } from '../../../shared/records.ts';
-import { PERSON } from '../../handlers/context.ts';
+import { PERSON } from '../../person.ts';
 import { entitySubject, graphWriteSubject, memorySubject, memoryWriteSubject } from './subjects.ts';
 import { nameOfActor } from './summary.ts';
 

@@ -3,7 +3,7 @@ import { dateOf } from '../../../mcp/memories/keys.ts';
 import type { MemorySummary } from '../../../shared/operations/memories.ts';
 import type { Memory } from '../../../shared/records.ts';
 import { CLIENTS } from '../../clients/catalog.ts';
-import { PERSON } from '../../handlers/context.ts';
+import { PERSON } from '../../person.ts';
 
 const EXCERPT_LENGTH = 600;
 

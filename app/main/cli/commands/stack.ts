@@ -8,7 +8,9 @@ function describe({ state, services, inUse }: StackStatus): string[] {
   return [
     `The stack is ${state}.`,
     ...services.map(({ name, state, address }) => `  ${name.padEnd(10)}${state.padEnd(11)}${address ?? ''}`.trimEnd()),
-    inUse ? 'Keepsake keeps its data here.' : 'Keepsake keeps its data elsewhere. Move it here in Settings.',
+    inUse
+      ? 'Keepsake keeps its data here.'
+      : 'Keepsake keeps its data elsewhere. Move it here with: keepsake move stack',
   ];
 }
 

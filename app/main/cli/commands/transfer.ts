@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import type { Keepsake } from '../../../mcp/open.ts';
-import type { ExportFormat, ImportReport, TransferCounts } from '../../../shared/operations/transfer.ts';
-import { jsonOption, printResult, type JsonFlag, type ShowProgress } from '../output.ts';
+import { KeepsakeError } from '../../../shared/errors.ts';
+import type { ExportFormat, ImportReport } from '../../../shared/operations/transfer.ts';
+import type { Progress } from '../../../shared/progress.ts';
+import { describeCounts } from '../../../shared/words.ts';
+import { PERSON } from '../../person.ts';
+import { jsonOption, printResult, type JsonFlag } from '../output.ts';
 import { perform, sourceOf } from '../source.ts';
 
 interface Flags extends JsonFlag {
@@ -16,10 +20,9 @@ const MOST_NOTES_SHOWN = 30;
 async function withKeepsake<T>(
   flags: Flags,
   command: Command,
-  work: (keepsake: Keepsake, workspace: string | undefined, show: ShowProgress) => Promise<T>,
+  work: (keepsake: Keepsake, workspace: string | undefined, show: Progress) => Promise<T>,
 ): Promise<T> {
   const { nameField } = await import('../../../shared/fields.ts');
-  const { KeepsakeError } = await import('../../../shared/errors.ts');
   const issue = nameField.optional().safeParse(flags.workspace).error?.issues[0];
   if (issue) command.error(`error: option '--workspace' ${issue.message}`);
   const source = await sourceOf(command);
@@ -31,14 +34,14 @@ async function withKeepsake<T>(
   return perform(source, (keepsake, show) => work(keepsake, workspace, show));
 }
 
-function describeImport(report: ImportReport, dryRun: boolean, inWords: (counts: TransferCounts) => string): string[] {
+function describeImport(report: ImportReport, dryRun: boolean): string[] {
   const { format, workspaces, added, unchanged, addedAsHistory, skipped, notes, backup } = report;
   const more = report.moreNotes + Math.max(0, notes.length - MOST_NOTES_SHOWN);
   return [
     `Read as ${format}${workspaces.length > 0 ? `, for the workspace ${workspaces.join(', ')}` : ''}.`,
-    `${dryRun ? 'Would add' : 'Added'}: ${inWords(added)}.`,
+    `${dryRun ? 'Would add' : 'Added'}: ${describeCounts(added)}.`,
     addedAsHistory > 0 && `As history only: ${addedAsHistory}.`,
-    Object.values(unchanged).some(Boolean) && `Already there: ${inWords(unchanged)}.`,
+    Object.values(unchanged).some(Boolean) && `Already there: ${describeCounts(unchanged)}.`,
     skipped > 0 && `Skipped: ${skipped}.`,
     ...notes.slice(0, MOST_NOTES_SHOWN).map(({ kind, where, message }) => `  ${kind}, ${where}: ${message}`),
     more > 0 && `  And ${more} more notes; --json lists more of them.`,
@@ -47,8 +50,6 @@ function describeImport(report: ImportReport, dryRun: boolean, inWords: (counts:
 }
 
 async function importFile(file: string, flags: Flags, command: Command): Promise<void> {
-  const { countsInWords } = await import('../../exporters/counts.ts');
-  const { PERSON } = await import('../../handlers/context.ts');
   const { sourceOfText } = await import('../../importers/detect.ts');
   const { importData } = await import('../../importers/import.ts');
   const { openTextFile } = await import('../../importers/text-input.ts');
@@ -57,20 +58,19 @@ async function importFile(file: string, flags: Flags, command: Command): Promise
   const report = await withKeepsake(flags, command, async (keepsake, workspace, progress) =>
     importData(keepsake, { source: await sourceOfText(await openTextFile(file)), workspace, dryRun, caller, progress }),
   );
-  printResult(flags, report, () => describeImport(report, dryRun, countsInWords));
+  printResult(flags, report, () => describeImport(report, dryRun));
 }
 
 const formatOf = (file: string): ExportFormat =>
   /\.jsonl$/i.test(file) ? 'jsonl' : /\.(?:md|markdown)$/i.test(file) ? 'markdown' : 'json';
 
 async function exportFile(file: string, flags: Flags, command: Command): Promise<void> {
-  const { countsInWords } = await import('../../exporters/counts.ts');
   const { exportData } = await import('../../exporters/export.ts');
   const format = flags.format ?? formatOf(file);
   const report = await withKeepsake(flags, command, (keepsake, workspace, show) =>
     exportData(keepsake, { file, format, workspace }, show),
   );
-  printResult(flags, report, ({ written, notes }) => [`Wrote ${countsInWords(written)} to ${file}.`, ...notes]);
+  printResult(flags, report, ({ written, notes }) => [`Wrote ${describeCounts(written)} to ${file}.`, ...notes]);
 }
 
 export function registerTransfer(program: Command): void {

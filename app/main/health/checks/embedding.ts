@@ -1,7 +1,7 @@
 import { downloadModels, modelStatus } from '../../../mcp/embeddings/downloads.ts';
 import type { Embedder } from '../../../mcp/search/embedder.ts';
+import { fileSize } from '../../../shared/words.ts';
 import { button, examine, ok, OPEN_SETTINGS, warning, type ConfiguredSubject, type Result } from '../check.ts';
-import { sizeInWords } from './disk.ts';
 
 const PROBE_MS = 7_000;
 
@@ -24,12 +24,12 @@ export const checkModel = (subject: ConfiguredSubject): Promise<Result> =>
   examine({ id: 'model', group: 'Search', name: 'Local model' }, OPEN_SETTINGS, () => {
     const { state, bytes, total } = modelStatus(subject.config);
     if (total === 0) return ok('Not needed with these settings.');
-    if (state === 'ready') return ok(`Ready (${sizeInWords(total)}).`);
+    if (state === 'ready') return ok(`Ready (${fileSize(total)}).`);
     if (state === 'downloading') {
-      const detail = `Downloading: ${sizeInWords(bytes)} of ${sizeInWords(total)}.`;
+      const detail = `Downloading: ${fileSize(bytes)} of ${fileSize(total)}.`;
       return { state: 'working', detail, progress: { done: bytes, total } };
     }
-    const detail = `Not downloaded yet (${sizeInWords(total)}). Search works without it, but finds less.`;
+    const detail = `Not downloaded yet (${fileSize(total)}). Search works without it, but finds less.`;
     return warning(detail, downloadButton(subject, 'Download'));
   });
 

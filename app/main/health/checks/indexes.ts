@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Services } from '../../../mcp/services.ts';
+import { count } from '../../../shared/words.ts';
 import { button, examine, failed, ok, OPEN_BACKUPS, OPEN_SETTINGS, warning } from '../check.ts';
 import type { ConfiguredSubject, Result } from '../check.ts';
 import { qdrantVersion } from '../qdrant.ts';
@@ -9,8 +10,6 @@ import { STORE_NAMES } from './stores.ts';
 const COUNT_UP_TO = 100_000;
 /** After this, a repair leaves the rest to the background. */
 const INDEX_FOR_MS = 10_000;
-
-const counted = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 function checkVectors(subject: ConfiguredSubject, of: 'graph' | 'memory'): Promise<Result> {
   const { keepsake, config } = subject;
@@ -31,7 +30,7 @@ function checkVectors(subject: ConfiguredSubject, of: 'graph' | 'memory'): Promi
     if (/^(FAILED|MISSING|RED)$/i.test(state))
       return failed(`${STORE_NAMES[kind]} reports the index as ${state.toLowerCase()}.`, rebuild);
     if (/^(POPULATING|YELLOW)$/i.test(state)) return { state: 'working', detail: 'The index is being built.' };
-    return ok(`${counted(vectors, 'vector')} in ${STORE_NAMES[kind]}.`);
+    return ok(`${count(vectors, 'vector')} in ${STORE_NAMES[kind]}.`);
   });
 }
 
@@ -60,7 +59,7 @@ export function checkBacklog({ keepsake }: ConfiguredSubject, obstacle: Result |
     keepsake.run(async (services) => {
       const pending = await countPending(services);
       if (pending === 0) return ok('Everything is indexed.');
-      const amount = `${pending === COUNT_UP_TO ? 'At least ' : ''}${counted(pending, 'item')} pending.`;
+      const amount = `${pending === COUNT_UP_TO ? 'At least ' : ''}${count(pending, 'item')} pending.`;
       const detail = `${amount} Keywords find them meanwhile.`;
       if (obstacle?.repair) return warning(`${detail} Indexing waits for: ${obstacle.name}.`, obstacle.repair);
       const failure = services.graphIndexer.failure ?? services.memoryIndexer.failure;

@@ -1,11 +1,7 @@
 import { renameSync } from 'node:fs';
-import { readSecrets, readSettings } from '../../../mcp/config/settings-file.ts';
+import { DamagedSettingsError, readSecrets, readSettings } from '../../../mcp/config/settings-file.ts';
 import { loadConfig } from '../../../mcp/config/config.ts';
-import { messageOf } from '../../../shared/errors.ts';
 import { button, examine, failed, ok, reveal, type Result, type Subject } from '../check.ts';
-
-/** A file that is only unreadable, or is from a newer version, is whole and must stay. */
-const isDamage = (cause: string) => cause.includes('is damaged') && !cause.includes('newer Keepsake');
 
 export function checkSettings({ keepsake: { source } }: Subject): Promise<Result> {
   const { home } = source;
@@ -19,9 +15,9 @@ export function checkSettings({ keepsake: { source } }: Subject): Promise<Result
       try {
         read(home);
       } catch (error) {
-        if (!isDamage(messageOf(error))) throw error;
+        if (!(error instanceof DamagedSettingsError)) throw error;
         const setAside = () => renameSync(file, `${file}.damaged-${Date.now()}`);
-        return failed(messageOf(error), button('Set it aside and use the defaults', setAside));
+        return failed(error.message, button('Set it aside and use the defaults', setAside));
       }
     }
     loadConfig(source);

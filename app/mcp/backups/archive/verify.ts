@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { addToCounts, noCounts, reported, scan, type Progress, type Rows } from '../dataset.ts';
+import type { Progress } from '../../../shared/progress.ts';
+import { addToCounts, noCounts, reported, scan, type Rows } from '../dataset.ts';
 import { BadArchiveError } from './format.ts';
 import type { Archive } from './read.ts';
 

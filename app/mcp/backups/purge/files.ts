@@ -1,13 +1,14 @@
 // Purges the files beside the stores: kept backups, raw copies of databases, and logs.
 import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Progress } from '../../../shared/progress.ts';
 import type { Home } from '../../config/home.ts';
 import { groupBy } from '../../lists.ts';
 import { MIGRATION_COPY_PREFIX } from '../../stores/sqlite/migrate.ts';
 import { withArchive } from '../archive/read.ts';
 import { saveArchive } from '../archive/save.ts';
 import { DAMAGED_PREFIX } from '../damage.ts';
-import { reported, scan, type Dataset, type Progress } from '../dataset.ts';
+import { reported, scan, type Dataset } from '../dataset.ts';
 import { namesIn } from '../files.ts';
 import type { Blotter } from './blot.ts';
 import { editBatch, type Plan } from './plan.ts';

@@ -2,13 +2,14 @@
 import { basename } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import type { PurgeReceipt } from '../../../shared/operations/backups.ts';
+import type { Progress } from '../../../shared/progress.ts';
 import type { ActivityLog } from '../../activity/activity-log.ts';
 import type { Config } from '../../config/config.ts';
 import { unique } from '../../lists.ts';
 import type { Stores } from '../../services.ts';
 import { quote } from '../../warnings.ts';
 import { BadArchiveError } from '../archive/format.ts';
-import { noRows, reported, scan, storeOf, type Dataset, type Part, type Progress } from '../dataset.ts';
+import { noRows, reported, scan, storeOf, type Dataset, type Part } from '../dataset.ts';
 import { readServerCopies } from '../journal.ts';
 import { keptFiles } from '../kept.ts';
 import { parseNames } from '../names.ts';

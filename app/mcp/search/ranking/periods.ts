@@ -1,7 +1,7 @@
 // The times that a question names, such as "in May" or "last week".
 import type { ParsedResult } from 'chrono-node';
+import { DAY_MS } from '../../../shared/limits.ts';
 
-const DAY_MS = 86_400_000;
 /** People tell of an event in the days after it, and less often just before. */
 const FADE_DAYS = { before: 2, after: 7 };
 const JUST_OUTSIDE = 0.85;

@@ -1,4 +1,5 @@
 // The evidence for each candidate memory, and its weighing.
+import { DAY_MS } from '../../../shared/limits.ts';
 import type { Memory } from '../../../shared/records.ts';
 import { dateOf } from '../../memories/keys.ts';
 import { estimateTokens } from '../tokens.ts';
@@ -50,7 +51,7 @@ const HALVING_TOKENS = 600;
 const SUBSTANTIAL_TOKENS = 50;
 /** What having all of the terms stands for, in a memory with no vector. */
 const MEANING_OF_ALL_TERMS = 0.3;
-const RECENCY_HALF_LIFE_MS = 180 * 86_400_000;
+const RECENCY_HALF_LIFE_MS = 180 * DAY_MS;
 
 export interface Candidate extends Match {
   memory: Memory;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { nameField, textField } from '../../../shared/fields.ts';
 import { MEMORY_KINDS } from '../../../shared/records.ts';
+import { changeMemories } from '../../memories/edit.ts';
 import { rememberFacts } from '../../memories/facts.ts';
 import { FORGET_MODES, forgetMemory } from '../../memories/forget.ts';
 import { remember, updateMemory } from '../../memories/remember.ts';
@@ -105,7 +106,9 @@ export const memoryWrites = [
       reason: textField.optional(),
     },
     async run({ memory_id, mode, reason }, { services, caller }) {
-      const { memory, warnings } = await forgetMemory(services, caller, { id: memory_id, mode, reason });
+      const { memory, warnings } = await changeMemories(services, caller, (tx, change) =>
+        forgetMemory(tx, change, { id: memory_id, mode, reason }),
+      );
       return { data: { memory_id: memory.id, status: memory.status }, warnings };
     },
   }),

@@ -1,8 +1,9 @@
 import { Activity as ActivityIcon, Layers, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ActivityConnection } from '../../../shared/operations/activity.ts';
+import { count } from '../../../shared/words.ts';
 import { submitEdit } from '../../actions.ts';
-import { count, dayAndTime } from '../../format.ts';
+import { dayAndTime } from '../../format.ts';
 import { useCursor } from '../../hooks/cursor.ts';
 import { usePages, useQuery } from '../../hooks/query.ts';
 import { useWorkspace } from '../../store.ts';

@@ -1,8 +1,9 @@
 import { ChevronRight, Pencil, Trash2, Waypoints } from 'lucide-react';
 import { useState } from 'react';
 import type { ActivityEvent, Subject } from '../../../shared/operations/activity.ts';
+import { count } from '../../../shared/words.ts';
 import { edit } from '../../actions.ts';
-import { clock, count, dayHeading } from '../../format.ts';
+import { clock, dayHeading } from '../../format.ts';
 import { goTo } from '../../store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { useVirtualRows } from '../../ui/List.tsx';

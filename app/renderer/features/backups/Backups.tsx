@@ -1,9 +1,10 @@
 import { DatabaseBackup, FolderOpen, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { BackupInfo, BackupReason } from '../../../shared/operations/backups.ts';
+import { describeCounts, fileSize } from '../../../shared/words.ts';
 import { backUpNow, perform, reveal, showFailure, toast } from '../../actions.ts';
 import { pickFile, saveFile } from '../../api.ts';
-import { dayAndTime, describeCounts, fileSize } from '../../format.ts';
+import { dayAndTime } from '../../format.ts';
 import { useQuery } from '../../hooks/query.ts';
 import { openDialog, useApp } from '../../store.ts';
 import { Button } from '../../ui/Button.tsx';

@@ -1,8 +1,9 @@
 import { useState } from 'react';
 import type { ExportFormat } from '../../../shared/operations/transfer.ts';
+import { describeCounts } from '../../../shared/words.ts';
 import { perform, toast } from '../../actions.ts';
 import { saveFile } from '../../api.ts';
-import { describeCounts, toDateField } from '../../format.ts';
+import { toDateField } from '../../format.ts';
 import { closeDialog, useWorkspace } from '../../store.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Choices } from '../../ui/fields.tsx';

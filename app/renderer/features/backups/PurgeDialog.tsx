@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import type { PurgeReceipt, PurgeTarget } from '../../../shared/operations/backups.ts';
+import { count, describeCounts } from '../../../shared/words.ts';
 import { perform } from '../../actions.ts';
-import { count, describeCounts, memoriesCount } from '../../format.ts';
+import { memoriesCount } from '../../format.ts';
 import { useQuery } from '../../hooks/query.ts';
 import { closeDialog } from '../../store.ts';
 import { Dialog } from '../../ui/Dialog.tsx';

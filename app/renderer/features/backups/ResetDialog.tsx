@@ -1,6 +1,6 @@
 import { useState } from 'react';
+import { describeCounts } from '../../../shared/words.ts';
 import { perform, toast } from '../../actions.ts';
-import { describeCounts } from '../../format.ts';
 import { useQuery } from '../../hooks/query.ts';
 import { useWorkspace } from '../../store.ts';
 import { Dialog } from '../../ui/Dialog.tsx';

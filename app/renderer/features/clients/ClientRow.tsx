@@ -1,8 +1,9 @@
 import { FolderOpen, SlidersHorizontal, Unplug } from 'lucide-react';
 import { useState } from 'react';
 import type { ClientStatus } from '../../../shared/operations/clients.ts';
+import { count } from '../../../shared/words.ts';
 import { perform, reveal, toast } from '../../actions.ts';
-import { ago, count } from '../../format.ts';
+import { ago } from '../../format.ts';
 import { useTask } from '../../hooks/task.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';

@@ -2,7 +2,7 @@ import { Plus, SearchX, Waypoints } from 'lucide-react';
 import { useMemo, useRef, useState } from 'react';
 import type { GraphNode } from '../../../shared/operations/graph.ts';
 import { MOST_GRAPH_NODES } from '../../../shared/operations/sizes.ts';
-import { count, describeCounts } from '../../format.ts';
+import { count, describeCounts } from '../../../shared/words.ts';
 import { useCursor } from '../../hooks/cursor.ts';
 import { useDebounced } from '../../hooks/debounce.ts';
 import { useHotkeys } from '../../hooks/hotkeys.ts';

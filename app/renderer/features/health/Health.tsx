@@ -9,8 +9,8 @@ import {
 } from 'lucide-react';
 import { useState } from 'react';
 import type { Check, CheckState, Health as Checks } from '../../../shared/operations/health.ts';
+import { count } from '../../../shared/words.ts';
 import { openLink, perform, reveal } from '../../actions.ts';
-import { count } from '../../format.ts';
 import { useQuery } from '../../hooks/query.ts';
 import { useTask } from '../../hooks/task.ts';
 import { goTo, refresh, useApp } from '../../store.ts';

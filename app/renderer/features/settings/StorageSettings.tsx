@@ -2,8 +2,8 @@ import { useState } from 'react';
 import { toFailure } from '../../../shared/errors.ts';
 
 import type { Settings } from '../../../shared/settings.ts';
+import { describeCounts } from '../../../shared/words.ts';
 import { perform, toast } from '../../actions.ts';
-import { describeCounts } from '../../format.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Choices } from '../../ui/fields.tsx';

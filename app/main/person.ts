@@ -1,0 +1,2 @@
+/** The actor of whatever is done in the app or on the command line. */
+export const PERSON = 'you';
