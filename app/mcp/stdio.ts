@@ -1,5 +1,6 @@
 // The entry that clients launch.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { v7 as newId } from 'uuid';
 import type { ConfigSource } from './config/config.ts';
@@ -17,11 +18,16 @@ const MAX_MESSAGE_MB = 32;
 const IDLE_START_MS = 1_500;
 const CLOSE_PATIENCE_MS = 1_500;
 
+/** Every client runs a server all day, and left to itself V8 would let a busy one hold 60 MB of garbage. */
+const SMALL_HEAP_FLAGS = ['--semi-space-growth-factor=1', '--heap-growing-percent=50'];
+
 async function startEngine(source: ConfigSource, log: Log) {
   const [{ openKeepsake }, { startBackgroundWork }] = await Promise.all([
     import('./open.ts'),
     import('./background.ts'),
   ]);
+  // After the imports, since a change of flags voids the compiled copies of Node's own modules.
+  for (const flag of SMALL_HEAP_FLAGS) setFlagsFromString(flag);
   const keepsake = openKeepsake(source, log);
   return { keepsake, stopBackgroundWork: startBackgroundWork(keepsake, log) };
 }

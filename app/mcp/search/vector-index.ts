@@ -1,3 +1,5 @@
+import { KeepsakeError } from '../../shared/errors.ts';
+
 /** How far through a store's indexing jobs the vectors of one model have come. */
 export interface IndexProgress {
   epoch: string;
@@ -51,4 +53,13 @@ export interface VectorIndex {
   /** As a store's `compact`. */
   compact(): Promise<void>;
   close(): Promise<void>;
+}
+
+/** A provider may start to give another width under the same model's name. */
+export function checkWidth(model: string, dimensions: number | null | undefined, vector: Float32Array): void {
+  if (dimensions == null || dimensions === vector.length) return;
+  throw new KeepsakeError(
+    'DEPENDENCY_UNAVAILABLE',
+    `The model ${model} now gives ${vector.length} dimensions, but its index has ${dimensions}. Rebuild the index under Health.`,
+  );
 }

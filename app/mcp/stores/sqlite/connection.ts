@@ -4,7 +4,11 @@ import { runInNewContext } from 'node:vm';
 import { DatabaseSync } from '@photostructure/sqlite';
 
 export type Parameter = string | number | null | Uint8Array;
-type Statement = ReturnType<InstanceType<typeof DatabaseSync>['prepare']>;
+
+interface Prepared {
+  statement: ReturnType<InstanceType<typeof DatabaseSync>['prepare']>;
+  columns: string[];
+}
 
 /** A list travels as one JSON parameter, so a statement's text never depends on its length. */
 export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
@@ -20,19 +24,31 @@ export async function releaseClosedFiles(): Promise<void> {
   await finalisersRun();
 }
 
+/** The driver's own row objects take twice as long to make. */
+function toRow(columns: readonly string[], values: readonly unknown[]): Record<string, unknown> {
+  const row: Record<string, unknown> = {};
+  columns.forEach((column, at) => (row[column] = values[at]));
+  return row;
+}
+
 /** One open database, with its statements prepared once. */
 export class Connection {
   private readonly database;
-  private readonly statements = new Map<string, Statement>();
+  private readonly statements = new Map<string, Prepared>();
 
   constructor(file: string) {
     this.database = new DatabaseSync(file);
   }
 
-  private statement(sql: string): Statement {
-    let statement = this.statements.get(sql);
-    if (!statement) this.statements.set(sql, (statement = this.database.prepare(sql)));
-    return statement;
+  private prepared(sql: string): Prepared {
+    let prepared = this.statements.get(sql);
+    if (!prepared) {
+      // Given a bare parameter as its limit, SQLite plans the statement again at every run.
+      const statement = this.database.prepare(sql.replaceAll('LIMIT ?', 'LIMIT +?'));
+      statement.setReturnArrays(true);
+      this.statements.set(sql, (prepared = { statement, columns: statement.columns().map(({ name }) => name) }));
+    }
+    return prepared;
   }
 
   exec(sql: string): void {
@@ -40,12 +56,13 @@ export class Connection {
   }
 
   run(sql: string, ...parameters: Parameter[]): { changes: number; row: number } {
-    const { changes, lastInsertRowid } = this.statement(sql).run(...parameters);
+    const { changes, lastInsertRowid } = this.prepared(sql).statement.run(...parameters);
     return { changes: Number(changes), row: Number(lastInsertRowid) };
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.statement(sql).all(...parameters) as Row[];
+    const { statement, columns } = this.prepared(sql);
+    return (statement.all(...parameters) as unknown[][]).map((values) => toRow(columns, values) as Row);
   }
 
   one<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
@@ -54,7 +71,7 @@ export class Connection {
 
   /** The first column of each row. */
   column<Value>(sql: string, ...parameters: Parameter[]): Value[] {
-    return this.all<Record<string, Value>>(sql, ...parameters).map((row) => Object.values(row)[0] as Value);
+    return (this.prepared(sql).statement.all(...parameters) as [Value][]).map(([value]) => value);
   }
 
   number(sql: string, ...parameters: Parameter[]): number {
@@ -66,8 +83,9 @@ export class Connection {
     return JSON.parse(this.column<string>(sql, ...parameters).join()) as Value;
   }
 
-  iterate<Row>(sql: string, ...parameters: Parameter[]): Iterable<Row> {
-    return this.statement(sql).iterate(...parameters) as Iterable<Row>;
+  *iterate<Row>(sql: string, ...parameters: Parameter[]): Iterable<Row> {
+    const { statement, columns } = this.prepared(sql);
+    for (const values of statement.iterate(...parameters) as Iterable<unknown[]>) yield toRow(columns, values) as Row;
   }
 
   /** Some errors end the transaction themselves. */

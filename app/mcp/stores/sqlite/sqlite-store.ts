@@ -46,6 +46,7 @@ export class SqliteStore<Tables extends AnyTables<Tables>, Reader extends StoreR
 > {
   private readonly database: Database;
   private readonly tableNames: (keyof Tables & string)[];
+  private readonly transactions = new WeakMap<Connection, Reader & StoreWriter<Tables>>();
 
   constructor(
     home: Home,
@@ -101,10 +102,16 @@ export class SqliteStore<Tables extends AnyTables<Tables>, Reader extends StoreR
     };
   }
 
+  private transactionOn(db: Connection): Reader & StoreWriter<Tables> {
+    const tx = this.transactions.get(db) ?? Object.assign(this.reader(db), this.writer(db));
+    this.transactions.set(db, tx);
+    return tx;
+  }
+
   read<R>(work: (reader: Reader) => Promise<R>): Promise<R> {
     return this.database.read((db) => {
       if (gateOf(db) === 'replacing') throw new StorePausedError();
-      return work(this.reader(db));
+      return work(this.transactionOn(db));
     });
   }
 
@@ -115,7 +122,7 @@ export class SqliteStore<Tables extends AnyTables<Tables>, Reader extends StoreR
     return this.database.write(
       (db) => {
         refuseIfClosed(db);
-        return work(Object.assign(this.reader(db), this.writer(db)));
+        return work(this.transactionOn(db));
       },
       () => this.database.read(refuseIfClosed),
     );

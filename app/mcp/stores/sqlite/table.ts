@@ -33,9 +33,8 @@ export class Table<Row extends object> {
       DO UPDATE SET ${updates.map((column) => `${column} = excluded.${column}`).join(', ')}`;
   }
 
-  private decode = (stored: Record<string, unknown>): Row => {
-    const row = { ...stored };
-    for (const field of this.layout.json ?? []) row[field] = JSON.parse(stored[field] as string);
+  private decode = (row: Record<string, unknown>): Row => {
+    for (const field of this.layout.json ?? []) row[field] = JSON.parse(row[field] as string);
     return row as Row;
   };
 
@@ -45,7 +44,13 @@ export class Table<Row extends object> {
 
   /** `rest` is whatever follows the table's name: joins, conditions, order. */
   select(db: Connection, rest: string, ...parameters: Parameter[]): Row[] {
-    return db.all<Record<string, unknown>>(`${this.selectSql} ${this.name} t ${rest}`, ...parameters).map(this.decode);
+    return this.selectAll(db, [rest], '', ...parameters);
+  }
+
+  /** The rows of several selections together. Each that comes in the order of `end` is merged without sorting. */
+  selectAll(db: Connection, rests: readonly string[], end: string, ...parameters: Parameter[]): Row[] {
+    const selections = rests.map((rest) => `${this.selectSql} ${this.name} t ${rest}`).join(' UNION ALL ');
+    return db.all<Record<string, unknown>>(`${selections} ${end}`, ...parameters).map(this.decode);
   }
 
   *scan(db: Connection): Iterable<Row> {

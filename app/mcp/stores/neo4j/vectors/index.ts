@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { KeepsakeError } from '../../../../shared/errors.ts';
 import { groupBy } from '../../../lists.ts';
 import type { Log } from '../../../log.ts';
-import type { IndexedItem, VectorIndex } from '../../../search/vector-index.ts';
+import { checkWidth, type IndexedItem, type VectorIndex } from '../../../search/vector-index.ts';
 import { asInteger, type Parameters, type Query, type Transaction } from '../connection.ts';
 import type { Database } from '../database.ts';
 import { deleteAll, type Turn } from '../graph/bulk.ts';
@@ -20,14 +19,6 @@ const INSERT = `
   WITH x, row CALL db.create.setNodeVectorProperty(x, $property, row.vector)`;
 
 type Chunk = Omit<IndexedItem, 'vectors'> & { vector: number[] };
-
-function checkWidth({ model, dimensions }: Space, vector: Float32Array): void {
-  if (dimensions === vector.length) return;
-  throw new KeepsakeError(
-    'DEPENDENCY_UNAVAILABLE',
-    `The model ${model} now gives ${vector.length} dimensions, but its index has ${dimensions}. Rebuild the index under Health.`,
-  );
-}
 
 const chunksOf = ({ vectors, id, ownerId, workspace }: IndexedItem) =>
   vectors.map((vector, chunk) => ({
@@ -64,7 +55,7 @@ export function neo4jVectorIndex(database: Database, settings: VectorSettings, l
         const vectors = put.flatMap((item) => item.vectors);
         let [space = { id: randomUUID(), model }] = await tx.run<Space>(SPACE_OF_MODEL, { model });
         if (vectors[0] && !space.indexName) space = await withIndex(tx, space, vectors[0].length);
-        for (const vector of vectors) checkWidth(space, vector);
+        for (const vector of vectors) checkWidth(model, space.dimensions, vector);
 
         const ids = [...remove, ...put.map(({ id }) => id)];
         tx.send(`${OF_ITEMS} AND x.space = $space DELETE x`, { ids, space: space.id });
@@ -82,7 +73,7 @@ export function neo4jVectorIndex(database: Database, settings: VectorSettings, l
     async search(model, search) {
       const space = await spaceOf(model);
       if (!space?.indexName) return [];
-      checkWidth(space, search.vector);
+      checkWidth(model, space.dimensions, search.vector);
       server ??= await serverVersion(connection);
       const { id, indexName } = space;
       return searchSpace(query, { id, indexName }, search, isOlderThan(server, 18) ? 'byHand' : 'function');

@@ -20,15 +20,12 @@ export function graphReader(db: Connection): Omit<GraphReader, keyof StoreReader
     offset: number,
     limit: number,
   ): Relation[] {
-    const { sql, parameters } = new Conditions().inForce('r', at);
-    const side = (index: string, end: string) =>
-      `SELECT id, row FROM relations r INDEXED BY ${index} WHERE ${end} AND ${sql}`;
-    const outgoing = side('relations_from', 'fromId = ?');
-    const incoming = side('relations_to', 'toId = ? AND fromId != toId');
+    const { sql, parameters } = new Conditions().inForce('t', at);
+    const outgoing = `INDEXED BY relations_from WHERE fromId = ? AND ${sql}`;
+    const incoming = `INDEXED BY relations_to WHERE toId = ? AND fromId != toId AND ${sql}`;
     const sides = ends === 'from' ? [outgoing] : [outgoing, incoming];
-    const rows = `SELECT row FROM (${sides.join(' UNION ALL ')} ORDER BY id LIMIT ? OFFSET ?)`;
     const values = sides.flatMap(() => [entityId, ...parameters]);
-    return findRelations(`WHERE t.row IN (${rows}) ORDER BY id`, ...values, limit, offset);
+    return relations.table.selectAll(db, sides, 'ORDER BY id LIMIT ? OFFSET ?', ...values, limit, offset);
   }
 
   return {

@@ -19,14 +19,14 @@ export function cosineWith(vector: Float32Array, components: Int16Array, start: 
   return Math.max(-1, Math.min(1, sum / INT16_SCALE));
 }
 
-export const sketchBytes = (dimensions: number): number => Math.max(64, 2 ** Math.ceil(Math.log2(dimensions))) / 8;
+export const sketchBytes = (dimensions: number): number => Math.max(8, Math.ceil(dimensions / 8));
 
 /**
  * A fixed pseudo-random rotation (sign flips, then a Hadamard transform, twice). It spreads a vector's weight over
  * all components, so that their signs alone say where it points, even for a sparse one.
  */
 export function rotate(vector: Float32Array): Float32Array {
-  const rotated = new Float32Array(sketchBytes(vector.length) * 8);
+  const rotated = new Float32Array(2 ** Math.ceil(Math.log2(sketchBytes(vector.length) * 8)));
   rotated.set(vector);
   let noise = 0x2545f491;
   for (let round = 0; round < 2; round++) {
@@ -48,11 +48,11 @@ export function rotate(vector: Float32Array): Float32Array {
   return rotated;
 }
 
-/** One bit per component of the rotated vector: whether it is positive. */
+/** A bit for each of the rotated vector's first components: whether it is positive. */
 export function sketchOf(vector: Float32Array): Uint8Array {
   const rotated = rotate(vector);
-  const sketch = new Uint8Array(rotated.length / 8);
-  for (let index = 0; index < rotated.length; index++) {
+  const sketch = new Uint8Array(sketchBytes(vector.length));
+  for (let index = 0; index < sketch.length * 8; index++) {
     if (rotated[index]! > 0) sketch[index >> 3]! |= 1 << (index & 7);
   }
   return sketch;

@@ -1,7 +1,6 @@
 import { hostname } from 'node:os';
-import { KeepsakeError } from '../../../../shared/errors.ts';
 import type { Home } from '../../../config/home.ts';
-import type { IndexedItem, VectorIndex } from '../../../search/vector-index.ts';
+import { checkWidth, type IndexedItem, type VectorIndex } from '../../../search/vector-index.ts';
 import { Conditions, IN_LIST, list, type Connection } from '../connection.ts';
 import { Database } from '../database.ts';
 import { packVector, sketchOf, unpackVector } from './encoding.ts';
@@ -13,14 +12,6 @@ interface Space {
   dimensions: number | null;
   epoch: string | null;
   position: number | null;
-}
-
-function checkWidth({ dimensions }: Pick<Space, 'dimensions'>, model: string, vector: Float32Array): void {
-  if (dimensions === null || dimensions === vector.length) return;
-  throw new KeepsakeError(
-    'DEPENDENCY_UNAVAILABLE',
-    `The model ${model} now gives ${vector.length} dimensions, but its index has ${dimensions}. Rebuild the index under Health.`,
-  );
 }
 
 /** `collection` names the store whose vectors these are; several share the one file. */
@@ -50,7 +41,7 @@ export function sqliteVectorIndex(home: Home, collection: string): VectorIndex {
         const space =
           known?.space ?? db.run('INSERT INTO spaces (collection, model) VALUES (?, ?)', collection, model).row;
         const dimensions = known?.dimensions ?? put[0]?.vectors[0]?.length ?? null;
-        for (const vector of put.flatMap((item) => item.vectors)) checkWidth({ dimensions }, model, vector);
+        for (const vector of put.flatMap((item) => item.vectors)) checkWidth(model, dimensions, vector);
         db.run(
           `DELETE FROM vectors WHERE id ${IN_LIST} AND +space = ?`,
           list([...remove, ...put.map(({ id }) => id)]),
@@ -71,7 +62,7 @@ export function sqliteVectorIndex(home: Home, collection: string): VectorIndex {
       database.read((db) => {
         const space = spaceOf(db, model);
         if (!space?.dimensions) return [];
-        checkWidth(space, model, query.vector);
+        checkWidth(model, space.dimensions, query.vector);
         return scanner.search(db, space.space, query);
       }),
 

@@ -1,28 +1,40 @@
-;; Scores bit sketches against a query. JavaScript has no population count, and is several times slower at this.
-;; After a change, run `npm run generate`.
+;; Scores bit sketches against a query, sixteen at a time. After a change, run `npm run generate`.
 (module
   (import "host" "memory" (memory 1))
 
-  ;; At address 0, the query has four 64-bit words for each word of a sketch: its signs, then the three bits of
-  ;; its magnitudes. A sketch's distance is the sum of the magnitudes where the signs differ.
-  (func (export "scan") (param $sketch i32) (param $width i32) (param $count i32) (param $out i32)
-    (local $query i32) (local $end i32) (local $differs i64) (local $distance i64)
-    (loop $sketches
-      (local.set $query (i32.const 0))
-      (local.set $distance (i64.const 0))
-      (local.set $end (i32.add (local.get $sketch) (local.get $width)))
-      (loop $words
-        (local.set $differs (i64.xor (i64.load (local.get $sketch)) (i64.load (local.get $query))))
-        (local.set $distance
-          (i64.add
-            (i64.add
-              (local.get $distance)
-              (i64.popcnt (i64.and (local.get $differs) (i64.load offset=8 (local.get $query)))))
-            (i64.add
-              (i64.shl (i64.popcnt (i64.and (local.get $differs) (i64.load offset=16 (local.get $query)))) (i64.const 1))
-              (i64.shl (i64.popcnt (i64.and (local.get $differs) (i64.load offset=24 (local.get $query)))) (i64.const 2)))))
-        (local.set $query (i32.add (local.get $query) (i32.const 32)))
-        (br_if $words (i32.lt_u (local.tee $sketch (i32.add (local.get $sketch) (i32.const 8))) (local.get $end))))
-      (i64.store16 (local.get $out) (local.get $distance))
-      (local.set $out (i32.add (local.get $out) (i32.const 2)))
-      (br_if $sketches (local.tee $count (i32.sub (local.get $count) (i32.const 1)))))))
+  ;; A block holds the first bytes of sixteen sketches, then their second bytes, and so on. At address 32, each byte
+  ;; has two tables of sixteen distances, to be looked up by its low and its high four bits. The blocks follow.
+  ;; Finds the last block before $block that has a sketch nearer than $bound, and leaves its sixteen distances at
+  ;; address 0. Gives -1 if there is none.
+  (func (export "scan") (param $block i32) (param $width i32) (param $bound i32) (result i32)
+    (local $at i32) (local $table i32) (local $start i32) (local $bytes v128) (local $distances v128)
+    (local $fourBits v128) (local $first v128) (local $second v128)
+    (local.set $fourBits (i8x16.splat (i32.const 15)))
+    (local.set $start (i32.add (i32.const 32) (i32.shl (local.get $width) (i32.const 5))))
+    (local.set $at (i32.add (local.get $start) (i32.shl (i32.mul (local.get $block) (local.get $width)) (i32.const 4))))
+    (loop $eachBlock
+      (if (i32.eqz (local.get $block)) (then (return (i32.const -1))))
+      (local.set $block (i32.sub (local.get $block) (i32.const 1)))
+      (local.set $table (local.get $start))
+      (local.set $first (v128.const i64x2 0 0))
+      (local.set $second (v128.const i64x2 0 0))
+      (loop $eachByte
+        (local.set $bytes (v128.load (local.tee $at (i32.sub (local.get $at) (i32.const 16)))))
+        (local.set $table (i32.sub (local.get $table) (i32.const 32)))
+        (local.set $distances
+          (i8x16.add
+            (i8x16.swizzle
+              (v128.load (local.get $table))
+              (v128.and (local.get $bytes) (local.get $fourBits)))
+            (i8x16.swizzle
+              (v128.load offset=16 (local.get $table))
+              (v128.and (i16x8.shr_u (local.get $bytes) (i32.const 4)) (local.get $fourBits)))))
+        (local.set $first (i16x8.add (local.get $first) (i16x8.extend_low_i8x16_u (local.get $distances))))
+        (local.set $second (i16x8.add (local.get $second) (i16x8.extend_high_i8x16_u (local.get $distances))))
+        (br_if $eachByte (i32.gt_u (local.get $table) (i32.const 32))))
+      (br_if $eachBlock
+        (i16x8.all_true
+          (i16x8.ge_u (i16x8.min_u (local.get $first) (local.get $second)) (i16x8.splat (local.get $bound))))))
+    (v128.store (i32.const 0) (local.get $first))
+    (v128.store (i32.const 16) (local.get $second))
+    (local.get $block)))

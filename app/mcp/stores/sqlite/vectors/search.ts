@@ -1,25 +1,37 @@
 import type { VectorHit, VectorQuery } from '../../../search/vector-index.ts';
-import { IN_LIST, list, type Connection } from '../connection.ts';
+import { IN_LIST, list, type Connection, type Parameter } from '../connection.ts';
 import { componentsOf, cosineWith, sketchBytes } from './encoding.ts';
 import { Sketches } from './sketches.ts';
 
-const LOAD_BATCH = 10_000;
+const LOAD_BATCH = 2_000;
 const FEWEST_CANDIDATES = 300;
 const CANDIDATES_PER_HIT = 3;
 
-interface StoredVector {
-  id: string;
-  ownerId: string;
-  vector: Uint8Array;
+/** The driver takes longer to hand over a row than SQLite takes to find it, so many travel as one. */
+const joined = (column: string) => `CAST(group_concat(${column}, '') AS BLOB)`;
+
+interface Stored {
+  items: [id: string, ownerId: string][];
+  /** Their vectors, one after another. */
+  components: Int16Array;
 }
 
-function bestHits(rows: readonly StoredVector[], query: VectorQuery): VectorHit[] {
+function storedVectors(db: Connection, rest: string, ...parameters: Parameter[]): Stored {
+  const found = db.one<{ items: string; vectors: Uint8Array | null }>(
+    `SELECT json_group_array(json_array(id, ownerId)) AS items, ${joined('vector')} AS vectors FROM vectors ${rest}`,
+    ...parameters,
+  );
+  if (!found?.vectors) return { items: [], components: new Int16Array() };
+  return { items: JSON.parse(found.items) as Stored['items'], components: componentsOf(found.vectors) };
+}
+
+function bestHits({ items, components }: Stored, { vector, limit }: VectorQuery): VectorHit[] {
   const best = new Map<string, VectorHit>();
-  for (const { id, ownerId, vector } of rows) {
-    const cosine = cosineWith(query.vector, componentsOf(vector), 0);
+  items.forEach(([id, ownerId], at) => {
+    const cosine = cosineWith(vector, components, at * vector.length);
     if (cosine > (best.get(id)?.cosine ?? -2)) best.set(id, { id, ownerId, cosine });
-  }
-  return [...best.values()].sort((a, b) => b.cosine - a.cosine).slice(0, query.limit);
+  });
+  return [...best.values()].sort((a, b) => b.cosine - a.cosine).slice(0, limit);
 }
 
 /** Scans sketches in memory, then compares the nearest exactly. Others' writes are picked up as they come. */
@@ -36,7 +48,7 @@ export class VectorSearch {
     }
     for (;;) {
       const batch = db.one<{ rows: string; sketches: Uint8Array | null }>(
-        `SELECT json_group_array(row) AS rows, unhex(group_concat(hex(sketch), '')) AS sketches FROM (
+        `SELECT json_group_array(row) AS rows, ${joined('sketch')} AS sketches FROM (
           SELECT row, sketch FROM vectors INDEXED BY sketches
           WHERE space = ? AND workspace = ? AND row > ? ORDER BY row LIMIT ?)`,
         space,
@@ -50,20 +62,19 @@ export class VectorSearch {
   }
 
   search(db: Connection, space: number, query: VectorQuery): VectorHit[] {
-    const select = 'SELECT id, ownerId, vector FROM vectors';
     if (query.ownerIds) {
-      const sql = `${select} INDEXED BY vectors_by_owner WHERE ownerId ${IN_LIST} AND space = ? AND workspace = ?`;
-      return bestHits(db.all(sql, list(query.ownerIds), space, query.workspace), query);
+      const owned = `INDEXED BY vectors_by_owner WHERE ownerId ${IN_LIST} AND space = ? AND workspace = ?`;
+      return bestHits(storedVectors(db, owned, list(query.ownerIds), space, query.workspace), query);
     }
     const sketches = this.sketchesOf(db, space, query);
     const enough = Math.max(FEWEST_CANDIDATES, query.limit * CANDIDATES_PER_HIT);
     // Deleted rows and the further chunks of long texts take up places, so more may be needed.
     for (let wanted = enough; ; wanted *= 4) {
       const candidates = sketches.nearest(query.vector, wanted);
-      const rows = db.all<StoredVector>(`${select} WHERE row ${IN_LIST}`, list(candidates));
-      sketches.stale = Math.max(sketches.stale, candidates.length - rows.length);
-      const hits = bestHits(rows, query);
-      if (wanted >= sketches.count || (hits.length >= query.limit && rows.length > enough / 2)) return hits;
+      const stored = storedVectors(db, `WHERE row ${IN_LIST}`, list(candidates));
+      sketches.stale = Math.max(sketches.stale, candidates.length - stored.items.length);
+      const hits = bestHits(stored, query);
+      if (wanted >= sketches.count || (hits.length >= query.limit && stored.items.length > enough / 2)) return hits;
     }
   }
 }
