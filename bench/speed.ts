@@ -1,102 +1,95 @@
-// Keepsake and the reference memory server over stdio, in turn, in one run.
-import { createRequire } from 'node:module';
-import { loadavg } from 'node:os';
-import { join } from 'node:path';
+// Keepsake and the reference memory server over stdio, at several sizes. All take turns at each call, so that
+// whatever else slows the machine weighs on them alike.
 import { Command } from 'commander';
+import { configSource, loadConfig } from '../app/mcp/config/config.ts';
+import { downloadModels } from '../app/mcp/embeddings/downloads.ts';
 import { makeHome, type ScratchHome } from '../tests/support/home.ts';
-import { launch, startServer } from '../tests/support/server.ts';
-import type { Tools } from '../tests/support/tools.ts';
-import { CALLS, type Call } from './speed/calls.ts';
-import { fillKeepsake, fillReference } from './speed/fill.ts';
+import { CALLS } from './speed/calls.ts';
+import { keepsake, reference, type Contestant } from './speed/contestants.ts';
+import { question } from './speed/corpus.ts';
+import { range } from './speed/fill.ts';
 import { backlogRatio, foreignWriteRatio, largeEntityRatios } from './speed/growth.ts';
-import { peakMebibytes, timed, type Timing } from './speed/measure.ts';
+import { peakMebibytes, summarise } from './speed/measure.ts';
 import { vectorAccuracy } from './speed/vector-accuracy.ts';
 
-const ROUNDS = 200;
-const WARM_UP = 100;
-const REFERENCE_ROUNDS = 9;
+/** After one that is not timed. */
+const TURNS = 5;
 
-type Timings = Map<string, Timing>;
-
-async function timeCalls(tools: Tools, calls: Call[], size: number, rounds: number, warmUp: number): Promise<Timings> {
-  const timings: Timings = new Map();
-  for (const call of calls) {
-    const once = async (round: number) => {
-      if (call.found(await tools.call(call.tool, call.args(round, size))).length === 0)
-        throw new Error(`${call.label} did nothing`);
-    };
-    timings.set(call.label, await timed(rounds, once, warmUp));
-  }
-  return timings;
+interface Match {
+  size: number;
+  home: ScratchHome;
+  ours: Contestant;
+  theirs: Contestant;
 }
 
-async function measureReference(home: ScratchHome, size: number) {
-  const file = join(home.scratch, 'memory.jsonl');
-  fillReference(file, size);
-  const script = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
-  const server = await launch({ command: process.execPath, args: [script], env: { MEMORY_FILE_PATH: file } });
-  try {
-    const timings = await timeCalls(
-      server,
-      CALLS.filter(({ against }) => !against),
-      size,
-      REFERENCE_ROUNDS,
-      1,
-    );
-    return { timings, mebibytes: peakMebibytes(server.pid) };
-  } finally {
-    await server.stop();
-  }
-}
+type TimingOf = (contestant: Contestant, label: string) => ReturnType<typeof summarise>;
 
-async function measureKeepsake(home: ScratchHome, size: number) {
-  await fillKeepsake(home, size);
-  const accuracy = await vectorAccuracy(home, size);
-  const server = await startServer(home);
-  try {
-    await server.indexed(300_000);
-    const timings = await timeCalls(server, CALLS, size, ROUNDS, WARM_UP);
-    await server.indexed(300_000);
-    return {
-      timings,
-      accuracy,
-      mebibytes: peakMebibytes(server.pid),
-      foreignWrite: await foreignWriteRatio(home, server),
-    };
-  } finally {
-    await server.stop();
-  }
-}
-
-const cell = (value: number | undefined, digits: number) => (value?.toFixed(digits) ?? '-').padStart(11);
-
-async function report(size: number, smallest: Timings | undefined): Promise<Timings> {
-  const home = makeHome({ realModel: true, settings: { rerank: false, backupSchedule: 'off' } });
-  try {
-    const ours = await measureKeepsake(home, size);
-    const theirs = await measureReference(home, size);
-    console.log(`\n${size.toLocaleString('en')} entities, relations and memories (load ${loadavg()[0]?.toFixed(1)})`);
-    console.log(
-      [
-        'ms'.padEnd(28),
-        ...['p50', 'p95', 'peer p50', 'peer p95', 'x peer', 'x smallest'].map((title) => title.padStart(11)),
-      ].join(''),
-    );
-    for (const { label, against } of CALLS) {
-      const { p50 = NaN, p95 } = ours.timings.get(label) ?? {};
-      const [peer, small] = [theirs.timings.get(against ?? label), smallest?.get(label)];
-      const ratios = cell(peer && peer.p50 / p50, 1) + cell(small && p50 / small.p50, 2);
-      console.log(label.padEnd(28) + cell(p50, 2) + cell(p95, 2) + cell(peer?.p50, 0) + cell(peer?.p95, 0) + ratios);
+async function timeInTurn(contestants: Contestant[]): Promise<TimingOf> {
+  const samples: { contestant: Contestant; label: string; times: number[] }[] = [];
+  for (const call of CALLS) {
+    for (const turn of range(1 + TURNS)) {
+      for (const contestant of contestants) {
+        const times = await contestant.takeTurn(call, turn);
+        if (turn > 0) samples.push({ contestant, label: call.label, times });
+      }
     }
-    const share = (ours.mebibytes / theirs.mebibytes).toFixed(2);
-    console.log(
-      `Peak memory: ${ours.mebibytes.toFixed(0)} MiB with the model; peer ${theirs.mebibytes.toFixed(0)} MiB; ratio ${share}`,
+  }
+  return (contestant, label) =>
+    summarise(samples.flatMap((each) => (each.contestant === contestant && each.label === label ? each.times : [])));
+}
+
+const row = (label: string, cells: string[]) =>
+  console.log(label.padEnd(28) + cells.map((cell) => cell.padStart(11)).join(''));
+
+function printTimes({ size, ours, theirs }: Match, smallest: Match, timingOf: TimingOf): void {
+  console.log(`\n${size.toLocaleString('en')} entities, relations and memories`);
+  row('ms', ['p50', 'p95', 'peer p50', 'peer p95', 'x peer', 'x smallest']);
+  for (const { label, against = label } of CALLS) {
+    const [own, peer] = [timingOf(ours, label), timingOf(theirs, against)];
+    const ratios = [peer.p50 / own.p50, own.p50 / timingOf(smallest.ours, label).p50];
+    row(
+      label,
+      [own.p50, own.p95, peer.p50, peer.p95, ...ratios].map((value) => value.toFixed(2)),
     );
-    console.log(`Share of an exact scan's top 10 found by the vector stage: ${ours.accuracy.toFixed(3)}`);
-    console.log(`A search after another process's write, against one without: ${ours.foreignWrite.toFixed(2)}`);
-    return ours.timings;
-  } finally {
-    home.remove();
+  }
+}
+
+async function printMemory({ home, ours, theirs }: Match): Promise<void> {
+  const peer = peakMebibytes(theirs.server.pid);
+  const print = (loaded: string) => {
+    const own = peakMebibytes(ours.server.pid);
+    console.log(
+      `Peak MiB with ${loaded}: ${own.toFixed(0)}; peer ${peer.toFixed(0)}; ratio ${(own / peer).toFixed(2)}`,
+    );
+  };
+  print('the embedder');
+  home.configure({ rerank: true });
+  await downloadModels(loadConfig(configSource(home.env)));
+  for (const round of range(50)) await ours.server.call('recall', { query: question(round) });
+  print('the reranker too');
+  home.configure({ rerank: false });
+}
+
+async function compare(sizes: number[], cleanUps: (() => unknown)[]): Promise<void> {
+  const matches: Match[] = [];
+  for (const size of sizes) {
+    console.error(`Filling ${size}`);
+    const home = makeHome({ realModel: true, settings: { rerank: false } });
+    cleanUps.push(() => home.remove());
+    const ours = await keepsake(home, size);
+    cleanUps.push(() => ours.server.stop());
+    const theirs = await reference(home, size);
+    cleanUps.push(() => theirs.server.stop());
+    matches.push({ size, home, ours, theirs });
+  }
+  const timingOf = await timeInTurn(matches.flatMap(({ ours, theirs }) => [ours, theirs]));
+  for (const match of matches) {
+    printTimes(match, matches[0] as Match, timingOf);
+    await printMemory(match);
+    const accuracy = await vectorAccuracy(match.home, match.size);
+    console.log(`Share of an exact scan's top 10 found by the vector stage: ${accuracy.toFixed(3)}`);
+    const foreignWrite = await foreignWriteRatio(match.home, match.ours.server);
+    console.log(`A search after another process's write, against one without: ${foreignWrite.toFixed(2)}`);
   }
 }
 
@@ -106,18 +99,16 @@ const { sizes } = new Command('bench')
   .parse()
   .opts<{ sizes: string[] }>();
 
-console.log(
-  "The reranker is off, and queries are embedded by the real model. Memories have their real vectors; the graph's",
-);
-console.log('texts have blends of those. Where the peer has no such call, its search_nodes for a rare word stands in.');
-let smallest: Timings | undefined;
-for (const size of sizes) {
-  const timings = await report(Number(size), smallest);
-  smallest ??= timings;
+console.log(`The reranker is off, and queries are embedded by the real model. Memories have their real vectors; the graph's
+texts have blends of those. Where the peer has no such call, its search_nodes for a rare word stands in.`);
+const cleanUps: (() => unknown)[] = [];
+try {
+  await compare(sizes.map(Number), cleanUps);
+} finally {
+  for (const cleanUp of cleanUps.toReversed()) await cleanUp();
 }
 const large = await largeEntityRatios();
 console.log(`\nAdding to an entity with 10,000 observations, against a new one: ${large.observations.toFixed(2)}`);
 console.log(`Adding to an entity with 10,000 relations, against a new one: ${large.relations.toFixed(2)}`);
-console.log(
-  `A write with over 10,000 items waiting to be embedded, against none: ${(await backlogRatio()).toFixed(2)}`,
-);
+const backlog = await backlogRatio();
+console.log(`A write with over 10,000 items waiting to be embedded, against none: ${backlog.toFixed(2)}`);

@@ -28,7 +28,7 @@ const TYPES = words('person project service place product');
 
 /** In every entity. */
 export const COMMON_WORD = 'tracked';
-export const OBSERVATIONS_EACH = 5;
+const OBSERVATIONS_EACH = 5;
 
 /** A well-mixed number for each pair. */
 export function scatter(index: number, salt: number): number {

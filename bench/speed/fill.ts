@@ -2,26 +2,22 @@
 import { writeFileSync } from 'node:fs';
 import { configSource } from '../../app/mcp/config/config.ts';
 import { toUnitLength } from '../../app/mcp/embeddings/unit-length.ts';
-import { graphDocuments } from '../../app/mcp/graph/documents.ts';
 import { createEntities } from '../../app/mcp/graph/entities.ts';
 import { createRelations } from '../../app/mcp/graph/relations.ts';
 import { batchesOf } from '../../app/mcp/lists.ts';
 import { createLog } from '../../app/mcp/log.ts';
-import { memoryDocuments } from '../../app/mcp/memories/documents.ts';
 import { changeMemories } from '../../app/mcp/memories/edit.ts';
 import { addMemory } from '../../app/mcp/memories/remember.ts';
 import { openKeepsake } from '../../app/mcp/open.ts';
-import type { Document } from '../../app/mcp/search/embed-documents.ts';
-import type { VectorIndex } from '../../app/mcp/search/vector-index.ts';
 import type { Services } from '../../app/mcp/services.ts';
-import type { Store, StoreReader } from '../../app/mcp/stores/store.ts';
 import { DEFAULT_WORKSPACE } from '../../app/shared/limits.ts';
 import type { ScratchHome } from '../../tests/support/home.ts';
 import { entity, note, relation, scatter } from './corpus.ts';
+import { indexGraph, indexMemories } from './index-all.ts';
 import { noteVectors } from './real-vectors.ts';
 
-const BATCH = 1_000;
-const caller = { workspace: DEFAULT_WORKSPACE, actor: 'benchmark', connection: 'fill' };
+export const BATCH = 1_000;
+export const caller = { workspace: DEFAULT_WORKSPACE, actor: 'benchmark', connection: 'fill' };
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
@@ -38,25 +34,14 @@ export async function withServices<T>(home: ScratchHome, work: (services: Servic
   }
 }
 
-async function indexWith<Tables, Reader extends StoreReader<Tables>>(
-  store: Store<Tables, Reader>,
-  documentsOf: (reader: Reader, ids: readonly string[]) => Promise<Document[]>,
-  target: { index: VectorIndex; model: string; vectorOf: (document: Document, position: number) => Float32Array },
-): Promise<void> {
-  const epoch = await store.read((reader) => reader.epoch());
-  for (let position = 0; ;) {
-    const jobs = await store.read((reader) => reader.jobsAfter(position, BATCH));
-    if (jobs.length === 0) return;
-    const documents = await store.read((reader) =>
-      documentsOf(
-        reader,
-        jobs.map(({ itemId }) => itemId),
-      ),
-    );
-    const put = documents.map((document, at) => ({ ...document, vectors: [target.vectorOf(document, position + at)] }));
-    position = jobs.at(-1)?.position ?? position;
-    await target.index.apply(target.model, { put, remove: [], progress: { epoch, position } });
-  }
+/** Gives each memory, whose text is one of the first `size` notes, its real vector. Returns those. */
+export async function indexNotes(services: Services, size: number): Promise<Float32Array[]> {
+  const vectors = await noteVectors(services.embedder, size);
+  const byText = new Map(vectors.map((vector, index) => [note(index), vector]));
+  await indexMemories(services, (documents) =>
+    documents.map((document) => ({ ...document, vectors: [byText.get(document.text) as Float32Array] })),
+  );
+  return vectors;
 }
 
 /**
@@ -76,23 +61,14 @@ export function fillKeepsake(home: ScratchHome, size: number): Promise<void> {
       });
     }
 
-    const vectors = await noteVectors(services.embedder, size);
-    const byText = new Map(vectors.map((vector, index) => [note(index), vector]));
-    const drawn = (position: number, salt: number) => vectors[scatter(position, salt) % size] as Float32Array;
-    const { model } = services.embedder;
-    await indexWith(services.memories, memoryDocuments, {
-      index: services.memoryVectors,
-      model,
-      vectorOf: ({ text }) => byText.get(text) as Float32Array,
-    });
-    await indexWith(services.graph, graphDocuments, {
-      index: services.graphVectors,
-      model,
-      vectorOf(_document, position) {
-        const other = drawn(position, 21);
-        return toUnitLength(drawn(position, 20).map((component, at) => component + 0.3 * (other[at] ?? 0)));
-      },
-    });
+    const vectors = await indexNotes(services, size);
+    const blend = (position: number) => {
+      const [main, other] = [20, 21].map((salt) => vectors[scatter(position, salt) % size]);
+      return toUnitLength((main as Float32Array).map((component, at) => component + 0.3 * (other?.[at] ?? 0)));
+    };
+    await indexGraph(services, (documents, position) =>
+      documents.map((document, at) => ({ ...document, vectors: [blend(position + at)] })),
+    );
   });
 }
 

@@ -2,6 +2,7 @@
 import { batchesOf } from '../../app/mcp/lists.ts';
 import { makeHome, type ScratchHome } from '../../tests/support/home.ts';
 import { startServer, type Server } from '../../tests/support/server.ts';
+import { warningCodes } from '../../tests/support/tools.ts';
 import { entity, entityName, note, question } from './corpus.ts';
 import { range } from './fill.ts';
 import { millisecondsOf, summarise, timed } from './measure.ts';
@@ -15,7 +16,7 @@ const observe = (server: Server, name: string, round: number) =>
   });
 
 async function withServer<T>(realModel: boolean, work: (server: Server) => Promise<T>): Promise<T> {
-  const home = makeHome({ realModel, settings: { rerank: false, backupSchedule: 'off' } });
+  const home = makeHome({ realModel, settings: { rerank: false } });
   const server = await startServer(home);
   try {
     return await work(server);
@@ -61,7 +62,10 @@ export const backlogRatio = () =>
     const plain = await write(0);
     for (const batch of batchesOf(range(LARGE / 5), 500))
       await server.call('create_entities', { entities: batch.map(entity) });
-    return (await write(LARGE)).p50 / plain.p50;
+    const behind = await write(LARGE);
+    if (!warningCodes(await server.call('semantic_search', { query: note(0) })).includes('INDEX_PENDING'))
+      throw new Error('The backlog cleared before the writes ended');
+    return behind.p50 / plain.p50;
   });
 
 /** A search that follows another process's indexed write, against one that follows nothing. */
