@@ -10,7 +10,7 @@ const NOUNS = {
 export const count = (n: number, one: string, many = `${one}s`): string =>
   `${n.toLocaleString()} ${n === 1 ? one : many}`;
 
-export const listOf = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
+const listOf = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 /** Such as "3 memories and 1 entity". Zeros are left out. */
 export function describeCounts(counts: Partial<Record<keyof typeof NOUNS, number>>, none = 'nothing'): string {

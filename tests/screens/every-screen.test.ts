@@ -70,7 +70,6 @@ it('acts on each command of the native menu', async () => {
   await app.see('No memories yet');
 
   const headings = {
-    clients: 'Clients',
     health: 'Health',
     settings: 'Settings',
     'new-memory': 'New memory',

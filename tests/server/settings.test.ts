@@ -99,7 +99,7 @@ test('settings that were typed by hand may quote numbers and switches, and capit
   const typed = { embedding: { provider: 'Hash' }, rerank: 'False', decay: { halfLifeDays: '7' } };
   writeFileSync(home.settingsFile, JSON.stringify(typed));
   const server = await testServer(home);
-  await createGraph(server, [thing('Mai'), thing('Atlas')], [link('Mai', 'Atlas', 'leads', { confidence: 1 })]);
+  await createGraph(server, [thing('Mai'), thing('Atlas')], [link('Mai', 'leads', 'Atlas', { confidence: 1 })]);
   expect((await server.call('get_decayed_graph')).relations[0].decay.halfLifeDays).toBe(7);
   await server.indexed();
   expect((await server.call('get_entity_embedding', { entity_name: 'Mai' })).model).toMatch(/^hash/);

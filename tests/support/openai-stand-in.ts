@@ -100,5 +100,3 @@ export async function startOpenAiStandIn(options: StandInOptions = {}) {
     },
   };
 }
-
-export type OpenAiStandIn = Awaited<ReturnType<typeof startOpenAiStandIn>>;

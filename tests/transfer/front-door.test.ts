@@ -31,7 +31,7 @@ test("the real reference server's file imports, and it reads our export back", a
   await theirs.call('create_relations', { relations: [{ from: 'Nguyễn "Mai"', to: 'Atlas', relationType: 'owns' }] });
 
   const preview = await runCli(home, ['import', 'memory.jsonl', '--dry-run']);
-  expect(preview.stdout).toContain('Would add: 2 entities, 2 observations, 1 relation.');
+  expect(preview.stdout).toContain('Would add: 2 entities, 2 observations and 1 relation.');
   const { backup } = JSON.parse((await runCli(home, ['import', 'memory.jsonl', '--json'])).stdout);
   expect(readdirSync(home.backups)).toContain(backup);
   expect((await runCli(home, ['export', 'back.jsonl'])).code).toBe(0);

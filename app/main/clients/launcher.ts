@@ -11,7 +11,7 @@ import type { Installation } from './installation.ts';
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin:/run/wrappers/bin:/run/current-system/sw/bin';
 
 /** The variables alone prove nothing: a terminal inside any other AppImage has them too. */
-export function appImageOf({ machine: { env }, executable }: Pick<Installation, 'machine' | 'executable'>) {
+function appImageOf({ machine: { env }, executable }: Pick<Installation, 'machine' | 'executable'>) {
   return env.APPIMAGE && env.APPDIR && executable.startsWith(env.APPDIR + sep) ? env.APPIMAGE : undefined;
 }
 

@@ -21,7 +21,7 @@ export const notInstalled = (named?: string) =>
     `${DOCS}/get-started/get-docker/`,
   );
 
-export const notRunning = (cause = 'Docker is installed but not running.') =>
+const notRunning = (cause = 'Docker is installed but not running.') =>
   new StackError(
     'not-running',
     cause,

@@ -51,7 +51,7 @@ function scored(embedder: Embedder, question: Question, candidates: Candidate[])
 }
 
 /** Everything but the reranker. */
-export async function scoreMemories(services: Services, query: SemanticQuery, filter: MemoryFilter, depth: number) {
+async function scoreMemories(services: Services, query: SemanticQuery, filter: MemoryFilter, depth: number) {
   const { memories, graph, embedder } = services;
   const { text } = query;
   const { workspace, asOf } = filter;

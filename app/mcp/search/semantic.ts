@@ -28,7 +28,7 @@ export interface HitCheck {
   owners(limit: number): Promise<string[]>;
 }
 
-export function embedQuery(embedder: Embedder, query: string): Promise<Float32Array> {
+function embedQuery(embedder: Embedder, query: string): Promise<Float32Array> {
   const signal = AbortSignal.timeout(EMBED_PATIENCE_MS);
   const text = fittingStart(query, embedder.chunkTokens);
   const embedding = embedder.embed([text], 'query', signal).then(([vector]) => vector as Float32Array);

@@ -56,7 +56,7 @@ export interface Neo4jServer {
 export const toolsFolder = (): string => process.env.KEEPSAKE_TEST_TOOLS || join(CHECKOUT, '.cache');
 
 /** Fetches the server's jars unless they are cached, and returns their folder. */
-export async function fetchNeo4j(): Promise<string> {
+async function fetchNeo4j(): Promise<string> {
   const jars = join(toolsFolder(), `neo4j-${VERSION}`);
   if (existsSync(jars)) return jars;
   mkdirSync(toolsFolder(), { recursive: true });

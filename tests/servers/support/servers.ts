@@ -82,7 +82,7 @@ const STARTERS: Record<string, () => Promise<Backend | undefined>> = {
   qdrant: async () => namedQdrant() ?? qdrantStandIn(),
 };
 
-export function together(backends: Backend[]): Backend {
+function together(backends: Backend[]): Backend {
   const storage = Object.assign({}, ...backends.map(({ settings }) => settings.storage));
   return {
     settings: Object.assign({}, ...backends.map(({ settings }) => settings), { storage }),

@@ -21,7 +21,7 @@ const SAME_ID = 'x.id = row.id';
 const SAME_VERSION = 'x.id = row.id AND x.version = row.version';
 
 /** Removes the node `e` if it is no longer an entity and its last edge has gone. */
-export const PRUNE_E = 'WITH DISTINCT e WHERE e.workspace IS NULL AND NOT EXISTS { (e)--() } DELETE e';
+const PRUNE_E = 'WITH DISTINCT e WHERE e.workspace IS NULL AND NOT EXISTS { (e)--() } DELETE e';
 export const DELETE_RELATION_X = `WITH x, [startNode(x), endNode(x)] AS ends DELETE x WITH ends UNWIND ends AS e ${PRUNE_E}`;
 export const DELETE_OBSERVATION_X = `OPTIONAL MATCH (e)-[:KEEPSAKE_OBSERVATION]->(x) DETACH DELETE x ${PRUNE_E}`;
 

@@ -60,7 +60,7 @@ export function observationsFrom(value: unknown, arrival: Arrival): string[] {
   return [...new Set(texts)].filter((text) => text.trim() !== '');
 }
 
-export function timeFrom(value: unknown): number | null {
+function timeFrom(value: unknown): number | null {
   const time = asNumber(value) ?? (typeof value === 'string' ? Date.parse(value) : NaN);
   return Math.abs(time) < LATEST_TIME ? Math.round(time) : null;
 }
