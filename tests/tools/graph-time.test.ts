@@ -1,11 +1,31 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { sharedServer } from '../support/fixtures.ts';
 import { createGraph, DAY, iso, link, namesOf, observe, thing, triplesOf } from '../support/shapes.ts';
+import type { Data } from '../support/tools.ts';
 
 const app = sharedServer();
 const OWNS = link('Mai', 'owns', 'Atlas');
 
 describe('history', () => {
+  test('never shows a thing twice, though it is created again with an earlier start', async () => {
+    const start = app.clock.advance(DAY);
+    await createGraph(app, [thing('Mai', ['first']), 'Atlas', 'Bao'], [link('Bao', 'knows', 'Atlas')]);
+    const ended = app.clock.advance(DAY);
+    await app.call('delete_entities', { entityNames: ['Mai'] });
+    await app.call('delete_relations', { relations: [link('Bao', 'knows', 'Atlas')] });
+    app.clock.advance(DAY);
+    const early = { validFrom: start };
+    await createGraph(app, [thing('Mai', ['second'], early)], [link('Bao', 'knows', 'Atlas', early)]);
+    for (const [timestamp, said] of [
+      [start, 'first'],
+      [ended, 'second'],
+    ]) {
+      const graph = await app.call('get_graph_at_time', { timestamp });
+      expect(graph.entities.flatMap(({ observations }: Data) => observations)).toEqual([said]);
+      expect(triplesOf(graph)).toEqual(['Bao knows Atlas']);
+    }
+  });
+
   test('of an entity is every version in order, and outlives its deletion', async () => {
     const start = app.clock.advance(DAY);
     await createGraph(app, [thing('Mai', ['one'])]);

@@ -5,6 +5,7 @@ import { indexWarnings } from '../search/index-warnings.ts';
 import { mergeTags } from '../search/labels.ts';
 import type { Caller, Services, Warned } from '../services.ts';
 import { quote, skipped } from '../warnings.ts';
+import { entityDating } from './back-dating.ts';
 import {
   appendObservations,
   changeGraph,
@@ -74,7 +75,8 @@ export async function addEntities(
     const { name, entityType, tags, metadata, changedBy = null, observations, ...dating } = combine(group);
     const held = existing.get(name);
     if (!held) {
-      const entity = createEntity(change, { name, entityType, aliases: [], tags, metadata, changedBy }, dating);
+      const dated = await entityDating(tx, change.caller.workspace, name, dating);
+      const entity = createEntity(change, { name, entityType, aliases: [], tags, metadata, changedBy }, dated);
       written.push({ entity, observations: appendObservations(change, entity, observations), isPartial: false });
       continue;
     }

@@ -4,6 +4,7 @@ import type { Metadata, Relation } from '../../shared/records.ts';
 import { groupBy, withoutUndefined } from '../lists.ts';
 import type { Caller, Services, Warned } from '../services.ts';
 import { skipped } from '../warnings.ts';
+import { relationDating } from './back-dating.ts';
 import {
   changeGraph,
   closeRelation,
@@ -71,6 +72,15 @@ export async function requireRelation(reader: GraphReader, workspace: string, tr
   );
 }
 
+async function addRelation(tx: GraphWriter, change: GraphChange, { input, key, live }: Located<RelationInput>) {
+  const { strength, confidence, metadata, changedBy } = input;
+  const given = withoutUndefined({ strength, confidence, changedBy });
+  if (live) return reinforceRelation(change, live, { ...given, metadata: { ...live.metadata, ...metadata } });
+  const reinforcedAt = Math.min(change.now, input.validFrom ?? input.createdAt ?? change.now);
+  const blank = { strength: null, confidence: null, changedBy: null, metadata: metadata ?? {} };
+  return createRelation(change, { ...key, ...blank, ...given, reinforcedAt }, await relationDating(tx, key, input));
+}
+
 /** Creates relations within a change. One that exists is reinforced, and takes any new values. */
 export async function addRelations(
   tx: GraphWriter,
@@ -79,15 +89,8 @@ export async function addRelations(
 ): Promise<Warned<{ relations: NamedRelation[] }>> {
   const { workspace } = change.caller;
   const { located, unplaced, missingNames } = await locate(tx, workspace, inputs);
-  const relations = located.map(({ input, key, ends, live }) => {
-    const { strength, confidence, metadata, changedBy } = input;
-    const given = withoutUndefined({ strength, confidence, changedBy });
-    if (live)
-      return { ...reinforceRelation(change, live, { ...given, metadata: { ...live.metadata, ...metadata } }), ...ends };
-    const reinforcedAt = Math.min(change.now, input.validFrom ?? input.createdAt ?? change.now);
-    const blank = { strength: null, confidence: null, changedBy: null, metadata: metadata ?? {} };
-    return { ...createRelation(change, { ...key, ...blank, ...given, reinforcedAt }, input), ...ends };
-  });
+  const relations: NamedRelation[] = [];
+  for (const item of located) relations.push({ ...(await addRelation(tx, change, item)), ...item.ends });
   const missing = await describeMissing(tx, workspace, missingNames);
   return {
     relations,
