@@ -1,22 +1,21 @@
-// Stores give their rows table by table. This sorts them by item, through files, so that memory stays bounded.
-import { appendFile, mkdtemp, readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+// Stores give their rows table by table. This sorts them by item, through a file, so that memory stays bounded.
 import { groupBy } from '../../mcp/lists.ts';
 import type { Batch } from '../../mcp/stores/store.ts';
 import type { GraphTables, MemoryTables } from '../../shared/records.ts';
 import { latestOf, type History } from './history.ts';
+import { openSpool, type Extent, type Spool } from './spool.ts';
 
 type Tables = GraphTables & MemoryTables;
 type Rows = { [T in keyof Tables]?: Tables[T][] };
 type Row = Tables[keyof Tables];
 
-const ITEMS_PER_FILE = 2_000;
+const ITEMS_PER_BIN = 2_000;
 /** A relation comes after its ends. */
 const SECTIONS = ['entities', 'relations', 'memories', 'marks'] as const;
 type Section = (typeof SECTIONS)[number];
 
 interface Bin {
-  file: string;
+  extents: Extent[];
   workspace: string;
   section: Section;
   size: number;
@@ -28,7 +27,7 @@ class Bins {
   private readonly byOwner = new Map<string, Bin>();
   private readonly memoryOfFact = new Map<string, string>();
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly spool: Spool) {}
 
   /** The id of the item that the row belongs to. */
   private ownerOf(row: Row): string {
@@ -43,8 +42,8 @@ class Bins {
     if (known) return known;
     const section = SECTIONS.find((name) => name === table) ?? 'marks';
     let bin = this.filling.get(`${section} ${workspace}`);
-    if (!bin || bin.size >= ITEMS_PER_FILE) {
-      bin = { file: join(this.folder, String(this.all.length)), workspace, section, size: 0 };
+    if (!bin || bin.size >= ITEMS_PER_BIN) {
+      bin = { extents: [], workspace, section, size: 0 };
       this.all.push(bin);
       this.filling.set(`${section} ${workspace}`, bin);
     }
@@ -54,21 +53,22 @@ class Bins {
   }
 
   async add({ table, rows }: Batch<Tables>, workspace: string | undefined): Promise<void> {
-    const wanted = (rows as Row[]).filter((row) => workspace === undefined || row.workspace === workspace);
-    const placed = wanted.map((row) => {
+    const lines = new Map<Bin, string>();
+    for (const row of rows as Row[]) {
+      if (workspace !== undefined && row.workspace !== workspace) continue;
       const owner = this.ownerOf(row);
       if ('memoryId' in row) this.memoryOfFact.set(row.id, owner);
-      return { file: this.binFor(table, owner, row.workspace).file, line: JSON.stringify([owner, table, row]) };
-    });
-    for (const [file, own] of groupBy(placed, ({ file }) => file)) {
-      await appendFile(file, own.map(({ line }) => `${line}\n`).join(''), { mode: 0o600 });
+      const bin = this.binFor(table, owner, row.workspace);
+      lines.set(bin, `${lines.get(bin) ?? ''}${JSON.stringify([owner, table, row])}\n`);
     }
+    for (const [bin, text] of lines) bin.extents.push(await this.spool.append(text));
   }
 }
 
-async function readBin({ file }: Bin): Promise<Rows[]> {
+async function readBin(spool: Spool, { extents }: Bin): Promise<Rows[]> {
   const items = new Map<string, Partial<Record<keyof Tables, Row[]>>>();
-  for (const line of (await readFile(file, 'utf8')).split('\n').filter(Boolean)) {
+  const texts = await Promise.all(extents.map((extent) => spool.read(extent)));
+  for (const line of texts.join('').split('\n').filter(Boolean)) {
     const [owner, table, row] = JSON.parse(line) as [string, keyof Tables, Row];
     const item = items.get(owner) ?? {};
     items.set(owner, item);
@@ -90,21 +90,21 @@ function toHistory(workspace: string, rows: Rows, names: ReadonlyMap<string, str
   return { type: 'relation-history', workspace, from, to, versions, audit };
 }
 
-/** By workspace, then by section. The files are made in `scratch`, and removed at the end. */
+/** By workspace, then by section. The folder `scratch` needs room for all the rows. */
 export async function* gatherHistories(
   batches: AsyncIterable<Batch<Tables>>,
   scratch: string,
   workspace?: string,
 ): AsyncIterable<History> {
-  const folder = await mkdtemp(join(scratch, '.keepsake-'));
+  const spool = await openSpool(scratch);
   try {
-    const bins = new Bins(folder);
+    const bins = new Bins(spool);
     for await (const batch of batches) await bins.add(batch, workspace);
     const rank = ({ section }: Bin) => SECTIONS.indexOf(section);
     for (const own of groupBy(bins.all, (bin) => bin.workspace).values()) {
       const names = new Map<string, string>();
       for (const bin of own.sort((a, b) => rank(a) - rank(b))) {
-        for (const rows of await readBin(bin)) {
+        for (const rows of await readBin(spool, bin)) {
           const item = toHistory(bin.workspace, rows, names);
           if (item.type === 'entity-history') names.set(latestOf(item).id, latestOf(item).name);
           yield item;
@@ -112,6 +112,6 @@ export async function* gatherHistories(
       }
     }
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await spool.close();
   }
 }
