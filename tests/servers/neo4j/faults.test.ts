@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { Connection } from '../../../app/mcp/stores/neo4j/connection.ts';
 import { entity, times } from '../../contract/records.ts';
 import { openHomeStores } from '../../support/backend.ts';
 import { testHome, testServer } from '../../support/fixtures.ts';
@@ -40,6 +41,17 @@ describe.skipIf(!hasNeo4j)('a Neo4j of its own', { timeout: 300_000 }, () => {
       await sleep(4_000);
     });
     expect(await waiting).toBe('had its turn');
+  });
+
+  test('that hangs gives no sign of life, even on a connection that only a sign of life has used', async () => {
+    const connection = new Connection({ ...neo4j, username: 'neo4j', database: 'neo4j' });
+    onTestFinished(() => connection.close());
+    await connection.begin('call');
+    expect(await connection.ping()).toBe(true);
+    await sleep(200);
+    onTestFinished(() => neo4j.thaw());
+    neo4j.freeze();
+    expect(await Promise.race([connection.ping(), sleep(500, 'silence')])).toBe('silence');
   });
 
   test('that hangs in a commit leaves the write in doubt, and says so', async () => {

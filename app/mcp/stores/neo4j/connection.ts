@@ -165,12 +165,17 @@ export class Connection {
     throw error;
   }
 
-  private async ping(): Promise<boolean> {
+  /** Begins a transaction, which needs no planning. The driver's own check may answer from its pool, unasked. */
+  async ping(): Promise<boolean> {
+    const session = (await this.driver?.catch(() => undefined))?.session({ database: this.target.database });
+    if (!session) return false;
     try {
-      await (await this.driver)?.getServerInfo({ database: this.target.database });
+      await session.beginTransaction();
       return true;
     } catch (error) {
       return isAnswer(error);
+    } finally {
+      release(session);
     }
   }
 }
