@@ -43,6 +43,10 @@ function notice(folder: string): string {
 
 export default async function writeNotices(): Promise<void> {
   const notices = new Set([...bundledFolders(), ...UNBUNDLED].map(notice).sort());
-  const heading = "# Third-party licences\n\nThe screens' packages are listed apart, in renderer/THIRD-PARTY.md.\n";
+  const heading = `# Third-party licences
+
+The screens' packages are listed apart, in renderer/THIRD-PARTY.md. The libraries inside ONNX Runtime are listed in its
+makers' https://github.com/microsoft/onnxruntime/blob/main/ThirdPartyNotices.txt, which its packages leave out.
+`;
   writeFileSync('dist/THIRD-PARTY.md', [heading, ...notices].join('\n'));
 }
