@@ -11,6 +11,9 @@ interface Overlay {
   secrets?: Secrets;
 }
 
+/** How many random cases to try. A call takes several times as long on the servers. */
+export const casesToTry = (embedded: number): number => (process.env.KEEPSAKE_TEST_BACKEND ? embedded / 5 : embedded);
+
 /** The adapters that a server on this home would use. */
 export async function openHomeStores(home: Pick<ScratchHome, 'env'>) {
   const { openStores } = await import('../../app/mcp/open.ts');

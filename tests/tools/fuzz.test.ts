@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { casesToTry } from '../support/backend.ts';
 import { sharedServer } from '../support/fixtures.ts';
 import { createGraph, link, remember, thing, times } from '../support/shapes.ts';
 import type { Args, Data, Reply } from '../support/tools.ts';
 
+const CASES = casesToTry(40);
 const app = sharedServer({ env: { DEBUG: 'true' } });
 const CALLER_FAULTS = ['INVALID_INPUT', 'NOT_FOUND', 'VERSION_CONFLICT', 'SCOPE_VIOLATION'];
 
@@ -74,13 +76,13 @@ test('odd arguments get an answer or a plain refusal, and leave every record rea
   for (const [index, { name, inputSchema }] of tools.entries()) {
     const ids = await Promise.all(times(3, (n) => remember(app, `tea ${name} ${n}`)));
     await createGraph(app, ['Mai', 'Atlas', 'tea'], [link('Mai', 'tea', 'Atlas', { confidence: 0.5 })]);
-    for (const args of fc.sample(valueFor(inputSchema, name, ids), { seed: 29 + index, numRuns: 40 })) {
+    for (const args of fc.sample(valueFor(inputSchema, name, ids), { seed: 29 + index, numRuns: CASES })) {
       const reply = await app.attempt(name, args as Args);
       expectOrderly(reply, [name, args]);
       answered += Number(!reply.isError);
     }
   }
-  expect(answered).toBeGreaterThan(tools.length * 15);
+  expect(answered).toBeGreaterThan((tools.length * CASES) / 3);
   await app.indexed();
   for (const tool of ['recall', 'get_context_pack', 'read_graph', 'get_decayed_graph'])
     expect(await app.pages(tool)).not.toEqual([]);
@@ -119,7 +121,7 @@ test('a damaged or misplaced cursor gets a page or a plain refusal', async () =>
         .map(([place, value]) => withOddNumber(own, place, value)),
       fc.json({ maxDepth: 1 }).map((json) => Buffer.from(json).toString('base64url')),
     );
-    for (const cursor of fc.sample(damaged, { seed: 30 + index, numRuns: 40 })) {
+    for (const cursor of fc.sample(damaged, { seed: 30 + index, numRuns: CASES })) {
       expectOrderly(await app.attempt(tool, { ...args, cursor }), [tool, Buffer.from(cursor, 'base64url').toString()]);
     }
   }

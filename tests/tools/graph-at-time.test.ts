@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { casesToTry } from '../support/backend.ts';
 import { sharedServer } from '../support/fixtures.ts';
 import { anyWrite, GraphModel, summaryOf } from './graph-model.ts';
 
@@ -26,5 +27,5 @@ test('after any sequence of writes, get_graph_at_time matches a simple model at 
       expect(summaryOf(await tools.call('get_graph_at_time', { timestamp })), `at ${timestamp}`).toEqual(expected);
     }
   });
-  await fc.assert(property, { seed: 2026, numRuns: 40 });
+  await fc.assert(property, { seed: 2026, numRuns: casesToTry(40) });
 });
