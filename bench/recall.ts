@@ -5,13 +5,15 @@ import { configSource, loadConfig } from '../app/mcp/config/config.ts';
 import { downloadModels } from '../app/mcp/embeddings/downloads.ts';
 import { messageOf } from '../app/shared/errors.ts';
 import { DAY_MS } from '../app/shared/limits.ts';
-import { makeHome } from '../tests/support/home.ts';
+import { makeHome, type ScratchHome } from '../tests/support/home.ts';
 import { startServer } from '../tests/support/server.ts';
 import type { Tools } from '../tests/support/tools.ts';
 import { readConversations, type Conversation, type Turn } from './recall/conversations.ts';
-import { askQuestions, rememberTurns, type Answer } from './recall/score-conversations.ts';
+import { askQuestions, rememberTurns, scoreOf, type Answer, type Score } from './recall/score-conversations.ts';
 import { NOTE_LANGUAGES, scoreNotes } from './recall/score-notes.ts';
 import { mean, percentile } from './recall/scores.ts';
+import { rankByStage } from './recall/stages.ts';
+import { withServices } from './speed/fill.ts';
 
 const YEAR_MS = 365 * DAY_MS;
 const TIMED_QUESTIONS = 40;
@@ -21,15 +23,16 @@ interface Options {
   model: 'english' | 'multilingual';
   fill?: number;
   misses?: boolean;
+  stages?: boolean;
 }
 
 type NewWorkspace = () => Tools;
 
 const figure = (value: number) => value.toFixed(3);
-const turnRecall = (answers: Answer[]) => figure(mean(answers.map((answer) => answer.turnRecall)));
-const sessionHit = (answers: Answer[]) => figure(mean(answers.map((answer) => answer.sessionHit)));
+const turnRecall = (answers: Score[]) => figure(mean(answers.map((answer) => answer.turnRecall)));
+const sessionHit = (answers: Score[]) => figure(mean(answers.map((answer) => answer.sessionHit)));
 
-function printPart(name: string, answers: Answer[]): void {
+function printPart(name: string, answers: Score[]): void {
   console.log(`${name}: turns ${turnRecall(answers)}, sessions ${sessionHit(answers)} (${answers.length} questions)`);
 }
 
@@ -55,6 +58,21 @@ async function runConversations(conversations: Conversation[], newWorkspace: New
   }
   printTimes(all);
   console.log(`Turn recall@10: ${turnRecall(all)}\nSession hit@5: ${sessionHit(all)}`);
+}
+
+async function runStages(conversations: Conversation[], server: Tools, home: ScratchHome): Promise<void> {
+  const scores = new Map<string, Score[]>();
+  for (const [index, { turns, questions }] of conversations.entries()) {
+    const workspace = `conversation ${index}`;
+    const ids = await rememberTurns(server.inWorkspace(workspace), turns);
+    await withServices(home, async (services) => {
+      for (const { query, evidence } of questions) {
+        for (const [stage, found] of await rankByStage(services, workspace, query))
+          scores.set(stage, [...(scores.get(stage) ?? []), scoreOf(found, evidence, ids)]);
+      }
+    });
+  }
+  for (const [stage, own] of scores) printPart(stage, own);
 }
 
 /** Fills one workspace with the conversations over and over, each time a year earlier. */
@@ -90,10 +108,11 @@ async function runNotes(newWorkspace: NewWorkspace, showMisses: boolean): Promis
 /** npm runs scripts in the project's folder, wherever the command was typed. */
 const asTyped = (path: string) => resolve(process.env.INIT_CWD ?? '.', path);
 
-async function run(file: string | undefined, { fromEnv, model, fill, misses = false }: Options): Promise<void> {
+async function run(file: string | undefined, { fromEnv, model, fill, misses = false, stages }: Options): Promise<void> {
   const conversations = file === undefined ? undefined : readConversations(asTyped(file));
   if (conversations?.every(({ questions }) => questions.length === 0)) throw new Error(`${file} has no questions`);
-  if (fill && !conversations) throw new Error('--fill needs a file of conversations');
+  if ((fill || stages) && !conversations)
+    throw new Error(`--${fill ? 'fill' : 'stages'} needs a file of conversations`);
   const home = makeHome({ realModel: true, settings: { embedding: { localModel: model } } });
   const envFile = typeof fromEnv === 'string' ? [asTyped(fromEnv)] : [];
   const passed = Object.entries(process.env).filter(([name]) => fromEnv || name === 'KEEPSAKE_RERANK');
@@ -105,6 +124,7 @@ async function run(file: string | undefined, { fromEnv, model, fill, misses = fa
     const newWorkspace = () => server.inWorkspace(`bench-${randomUUID().slice(0, 8)}`);
     try {
       if (!conversations) await runNotes(newWorkspace, misses);
+      else if (stages) await runStages(conversations, server, home);
       else if (fill) await runFilled(conversations, fill, newWorkspace());
       else await runConversations(conversations, newWorkspace);
     } finally {
@@ -126,6 +146,7 @@ await new Command('npm run bench:recall --')
   .option('--from-env [file]', 'passed to the server, to score other stores; they keep what the run writes')
   .addOption(new Option('--model <name>', 'the local model').choices(['english', 'multilingual']).default('english'))
   .option('--fill <count>', 'time recall in one workspace of this many memories', wholeNumber)
+  .addOption(new Option('--stages', 'show what each ranking stage adds').conflicts(['fill', 'fromEnv']))
   .option('--misses', 'list the questions about the notes that went wrong')
   .action(run)
   .parseAsync()

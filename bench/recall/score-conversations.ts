@@ -4,11 +4,15 @@ import type { Conversation, Turn } from './conversations.ts';
 import { hitAt, recallAt } from './scores.ts';
 
 export const INDEXING_LIMIT_MS = 60 * 60_000;
+export const LIMIT = 30;
 
-export interface Answer {
-  category: string;
+export interface Score {
   turnRecall: number;
   sessionHit: number;
+}
+
+export interface Answer extends Score {
+  category: string;
   milliseconds: number;
   isDegraded: boolean;
 }
@@ -31,6 +35,16 @@ export async function rememberTurns(tools: Tools, turns: readonly Turn[]): Promi
   return ids;
 }
 
+export function scoreOf(
+  found: { id: string; session: string | null }[],
+  evidence: Turn[],
+  ids: Map<Turn, string>,
+): Score {
+  const got = { ids: found.map(({ id }) => id), sessions: found.map(({ session }) => session) };
+  const wanted = { ids: evidence.map((turn) => ids.get(turn)), sessions: evidence.map(({ session }) => session) };
+  return { turnRecall: recallAt(10, got.ids, wanted.ids), sessionHit: hitAt(5, got.sessions, wanted.sessions) };
+}
+
 export async function askQuestions(
   tools: Tools,
   questions: Conversation['questions'],
@@ -39,14 +53,11 @@ export async function askQuestions(
   const answers: Answer[] = [];
   for (const { query, category, evidence } of questions) {
     const start = performance.now();
-    const { memories, warnings } = await tools.call<Recalled>('recall', { query, limit: 30 });
+    const { memories, warnings } = await tools.call<Recalled>('recall', { query, limit: LIMIT });
     const milliseconds = performance.now() - start;
-    const found = { ids: memories.map(({ memory_id: id }) => id), sessions: memories.map(({ session }) => session) };
-    const wanted = { ids: evidence.map((turn) => ids.get(turn)), sessions: evidence.map(({ session }) => session) };
-    const turnRecall = recallAt(10, found.ids, wanted.ids);
-    const sessionHit = hitAt(5, found.sessions, wanted.sessions);
+    const found = memories.map(({ memory_id: id, session = null }) => ({ id, session }));
     const isDegraded = warningCodes({ warnings }).includes('DEGRADED_RETRIEVAL_MODE');
-    answers.push({ category, turnRecall, sessionHit, milliseconds, isDegraded });
+    answers.push({ category, ...scoreOf(found, evidence, ids), milliseconds, isDegraded });
   }
   return answers;
 }

@@ -19,7 +19,7 @@ import { MemoryCandidates } from './memory-candidates.ts';
 import { readQuestion } from './read-question.ts';
 
 /** How many memories each signal puts forward at first. */
-const FIRST_DEPTH = 60;
+export const FIRST_DEPTH = 60;
 /** The best matches so far, whose surrounding turns and whose facts are looked at. */
 const CENTRES = 24;
 const FACT_SOURCES = 5;
@@ -51,7 +51,7 @@ function scored(embedder: Embedder, question: Question, candidates: Candidate[])
 }
 
 /** Everything but the reranker. */
-async function scoreMemories(services: Services, query: SemanticQuery, filter: MemoryFilter, depth: number) {
+export async function scoreMemories(services: Services, query: SemanticQuery, filter: MemoryFilter, depth: number) {
   const { memories, graph, embedder } = services;
   const { text } = query;
   const { workspace, asOf } = filter;
