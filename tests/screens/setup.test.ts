@@ -127,6 +127,9 @@ it.skipIf(process.platform === 'win32')(
     docker.set({ fault: null });
     await app.click('Start');
     await app.see('Postgres running at');
+    await app.click('Logs');
+    await app.see('postgres-1 | ready');
+    await app.submit('Done');
     await app.click('Stop');
     await gone(app.page.getByText('Postgres running at'));
 

@@ -30,7 +30,7 @@ export const describeOutcome =
   ({ counts, safetyBackup, notes }: Outcome): string[] => [
     `${verb} ${describeData(counts)}.`,
     ...notes,
-    `The data as it was before is in ${safetyBackup.path}`,
+    `A backup from just before is in ${safetyBackup.path}`,
   ];
 
 export const describeRestorePreview = ({ backup, current, changes, damaged }: RestorePreview): string[] => [

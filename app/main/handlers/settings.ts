@@ -1,10 +1,8 @@
 import { loadConfig } from '../../mcp/config/config.ts';
 import { strandedSecrets } from '../../mcp/config/secret-addresses.ts';
 import { patchSettings, readSecrets, readSettings, saveSecrets, saveSettings } from '../../mcp/config/settings-file.ts';
-import { KeepsakeError } from '../../shared/errors.ts';
 import type { settingsOperations } from '../../shared/operations/settings.ts';
-import { startStack } from '../stack/control.ts';
-import { stackTarget } from '../stack/target.ts';
+import { runningTarget } from '../stack/control.ts';
 import { backupHandlers } from './backups.ts';
 import type { HandlersOf } from './context.ts';
 
@@ -33,8 +31,7 @@ export const settingsHandlers: HandlersOf<typeof settingsOperations> = {
   },
 
   async 'settings.moveToStack'({ replace }, context) {
-    const { problem } = await startStack(context.installation, context.progress);
-    if (problem) throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', `${problem.cause} ${problem.remedy}`);
-    return backupHandlers['storage.move']({ ...stackTarget(context.installation.home), replace }, context);
+    const target = await runningTarget(context.installation, context.progress);
+    return backupHandlers['storage.move']({ ...target, replace }, context);
   },
 };

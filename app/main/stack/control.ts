@@ -4,10 +4,10 @@ import type { StackService, StackStatus } from '../../shared/operations/stack.ts
 import type { Progress } from '../../shared/progress.ts';
 import { successOf, type Docker, type Place } from './docker.ts';
 import { choosePorts } from './ports.ts';
-import { diagnose, lostPasswords, refusedPort } from './problems.ts';
+import { diagnose, lostPasswords, refusedPort, StackError } from './problems.ts';
 import { narrate } from './progress.ts';
 import { listContainers, openStack, stackStatus, type OpenStack } from './status.ts';
-import { publishConnections, secretsOfStack } from './target.ts';
+import { publishConnections, secretsOfStack, stackTarget, type Target } from './target.ts';
 import {
   createVariables,
   freshVariables,
@@ -72,6 +72,17 @@ export const restartStack = (place: Place, progress: Progress): Promise<StackSta
     await stop(stack, progress);
     await up(place, stack, progress);
   });
+
+/** For a step that cannot go on while anything is wrong with the stack. */
+export function requireWell({ problem }: StackStatus): void {
+  if (problem) throw new StackError(problem.kind, problem.cause, problem.remedy, problem.link);
+}
+
+/** Starts the stack if need be, and gives what a move to it switches to. */
+export async function runningTarget(place: Place, progress: Progress): Promise<Target> {
+  requireWell(await startStack(place, progress));
+  return stackTarget(place.home);
+}
 
 /** The last `lines` of each server, or of one. */
 export async function stackLogs(place: Place, lines: number, service?: StackService): Promise<string> {

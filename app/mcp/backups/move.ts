@@ -72,11 +72,11 @@ async function prepareTarget(target: Site, parts: Part[], { replace }: MoveReque
     throw new KeepsakeError(
       'VERSION_CONFLICT',
       `There is other Keepsake data in ${placesOf(settings, foreign).join(' and ')}. Choose an empty database, or ` +
-        'have the move replace it (--replace), which backs it up first. Nothing was changed.',
+        'replace that data (in a terminal, with --replace), which backs it up first. Nothing was changed.',
     );
   }
   const { name } = await takeBackup(home, target.stores, { reason: 'replaced', progress });
-  return [`What was in ${placesOf(settings, occupied).join(' and ')} before is in the backup ${name}.`];
+  return [`The destination's earlier data is saved as ${name}.`];
 }
 
 /** Loads the target from the backup, then compares every row of it with the source's own. */

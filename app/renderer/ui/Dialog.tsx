@@ -49,8 +49,9 @@ export function Dialog({ title, description, onClose, isWide, submit, operation,
               <Modal.Title>{title}</Modal.Title>
               {description && <Modal.Description>{description}</Modal.Description>}
             </div>
-            <div className="dialog-body">
-              {children}
+            <div className="dialog-body">{children}</div>
+            {/* Apart from the body, so that it is never scrolled out of sight. */}
+            <div className="dialog-outcome">
               {task.isBusy && operation && <OperationProgress operation={operation} />}
               {task.error && <Notice tone="failed">{task.error}</Notice>}
             </div>

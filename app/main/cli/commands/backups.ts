@@ -5,8 +5,8 @@ import type { ConfigSource } from '../../../mcp/config/config.ts';
 import type { MoveRequest, PurgeTarget } from '../../../shared/operations/backups.ts';
 import { DEFAULT_WORKSPACE } from '../../../shared/limits.ts';
 import * as reports from '../backup-reports.ts';
-import { jsonOption, printResult, type JsonFlag } from '../output.ts';
-import { perform, sourceOf } from '../source.ts';
+import { jsonOption, printResult, withProgress, type JsonFlag } from '../output.ts';
+import { installationOf, perform, sourceOf } from '../source.ts';
 
 interface Confirmed extends JsonFlag {
   yes?: boolean;
@@ -98,7 +98,11 @@ async function moveRequestFor(
   command: Command,
 ): Promise<MoveRequest> {
   if (to === 'embedded') return { settings: { storage: { graph: 'sqlite', memories: 'sqlite', vectors: 'sqlite' } } };
-  if (to === 'stack') return (await import('../../stack/target.ts')).stackTarget(source.home);
+  if (to === 'stack') {
+    const { runningTarget } = await import('../../stack/control.ts');
+    const installation = await installationOf(command);
+    return withProgress((show) => runningTarget(installation, show));
+  }
   const {
     settings: { storage = {}, neo4j, postgres, qdrant },
     secrets,

@@ -1,18 +1,11 @@
-import type { StackStatus } from '../../../shared/operations/stack.ts';
-import { KeepsakeError } from '../../../shared/errors.ts';
-import { restartStack, startStack } from '../../stack/control.ts';
+import { requireWell, restartStack, startStack } from '../../stack/control.ts';
 import { stackStatus } from '../../stack/status.ts';
 import { usesStack } from '../../stack/target.ts';
 import { button, examine, failed, ok, OPEN_SETTINGS } from '../check.ts';
 import type { ConfiguredSubject, Remedy, Result, Subject } from '../check.ts';
 
-const explain = ({ cause, remedy }: NonNullable<StackStatus['problem']>) => `${cause} ${remedy}`;
-
 const stackButton = (label: string, act: typeof startStack, { installation }: Subject) =>
-  button(label, async (progress) => {
-    const { problem } = await act(installation, progress);
-    if (problem) throw new KeepsakeError('DEPENDENCY_UNAVAILABLE', explain(problem));
-  });
+  button(label, async (progress) => requireWell(await act(installation, progress)));
 
 /** For a server that does not answer. */
 export const serverRemedy = (subject: ConfiguredSubject): Remedy =>
@@ -23,8 +16,8 @@ export const checkDocker = (subject: ConfiguredSubject): Promise<Result> =>
     if (!usesStack(subject.config.settings)) return ok('Not needed with this storage.');
     const { state, problem } = await stackStatus(subject.installation);
     if (problem) {
-      const { link } = problem;
-      return failed(explain(problem), link ? { kind: 'link', label: 'See how', url: link } : serverRemedy(subject));
+      const { cause, remedy, link } = problem;
+      return failed(`${cause} ${remedy}`, link ? { kind: 'link', label: 'See how', url: link } : serverRemedy(subject));
     }
     if (state === 'stopped')
       return failed('The servers are stopped.', stackButton('Start the servers', startStack, subject));
