@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ConfigSource } from '../../mcp/config/config.ts';
+import type { Log } from '../../mcp/log.ts';
 import type { Keepsake } from '../../mcp/open.ts';
 import type { Progress } from '../../shared/progress.ts';
 import type { Installation } from '../clients/installation.ts';
@@ -22,10 +23,15 @@ export async function installationOf(command: Command): Promise<Installation> {
   return thisInstallation((await sourceOf(command)).home, typeof fromEnv === 'string' ? fromEnv : undefined);
 }
 
+/** A command prints its own outcome, so its log has only what went wrong, unless more is asked for. */
+export async function logOf({ launch }: ConfigSource): Promise<Log> {
+  const { createLog } = await import('../../mcp/log.ts');
+  return createLog({ ...launch, logLevel: launch.logLevel ?? (launch.debug ? undefined : 'warn') });
+}
+
 /** Opens the stores for one piece of work, and shows its progress. */
 export async function perform<T>(source: ConfigSource, work: (keepsake: Keepsake, show: Progress) => Promise<T>) {
   const { openKeepsake } = await import('../../mcp/open.ts');
-  const { createLog } = await import('../../mcp/log.ts');
-  const keepsake = openKeepsake(source, createLog(source.launch));
+  const keepsake = openKeepsake(source, await logOf(source));
   return withProgress((show) => work(keepsake, show)).finally(() => keepsake.close());
 }

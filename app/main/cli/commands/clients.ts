@@ -2,7 +2,7 @@ import { Argument, Option, type Command } from 'commander';
 import { CLIENT_IDS, type ClientId } from '../../../shared/clients.ts';
 import type { ClientStatus, EntryChoices } from '../../../shared/operations/clients.ts';
 import { jsonOption, printResult, type JsonFlag } from '../output.ts';
-import { installationOf, sourceOf } from '../source.ts';
+import { installationOf, logOf, sourceOf } from '../source.ts';
 
 interface ChoiceFlags extends JsonFlag {
   workspace?: string;
@@ -59,9 +59,8 @@ async function list(flags: JsonFlag, command: Command): Promise<void> {
 }
 
 async function test(client: ClientId, flags: JsonFlag, command: Command): Promise<void> {
-  const { createLog } = await import('../../../mcp/log.ts');
   const { testConnection } = await import('../../clients/test-connection.ts');
-  const log = createLog((await sourceOf(command)).launch);
+  const log = await logOf(await sourceOf(command));
   printResult(
     flags,
     await testConnection(await installationOf(command), client, log),

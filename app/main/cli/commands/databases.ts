@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import { KeepsakeError } from '../../../shared/errors.ts';
 import { jsonOption, printResult, withProgress, type JsonFlag } from '../output.ts';
-import { sourceOf } from '../source.ts';
+import { logOf, sourceOf } from '../source.ts';
 
 async function setUpOf(command: Command) {
   const { loadConfig } = await import('../../../mcp/config/config.ts');
-  const { createLog } = await import('../../../mcp/log.ts');
   const config = loadConfig(await sourceOf(command));
-  return { config, log: createLog({ ...config.launch, logLevel: config.launch.logLevel ?? 'warn' }) };
+  return { config, log: await logOf(config) };
 }
 
 const notChosen = (server: string, variable: string) =>

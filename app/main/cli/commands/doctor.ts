@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Check, Health } from '../../../shared/operations/health.ts';
 import { jsonOption, printResult, withProgress, type JsonFlag } from '../output.ts';
-import { installationOf, sourceOf } from '../source.ts';
+import { installationOf, logOf, sourceOf } from '../source.ts';
 
 interface DoctorFlags extends JsonFlag {
   repair?: string;
@@ -34,12 +34,11 @@ const describe = ({ checks }: Health): string[] =>
   });
 
 async function doctor(flags: DoctorFlags, command: Command): Promise<void> {
-  const { createLog } = await import('../../../mcp/log.ts');
   const { openKeepsake } = await import('../../../mcp/open.ts');
   const { checkHealth, repairCheck } = await import('../../health/health.ts');
   const { writeReport } = await import('../../health/report.ts');
   const source = await sourceOf(command);
-  const keepsake = openKeepsake(source, createLog(source.launch));
+  const keepsake = openKeepsake(source, await logOf(source));
   const subject = { keepsake, installation: await installationOf(command) };
   try {
     const { repair } = flags;

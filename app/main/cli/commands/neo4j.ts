@@ -3,7 +3,7 @@ import type { Config } from '../../../mcp/config/config.ts';
 import type { Neo4jReport } from '../../../mcp/stores/neo4j/admin.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import { jsonOption, printResult, withProgress, type JsonFlag } from '../output.ts';
-import { sourceOf } from '../source.ts';
+import { logOf, sourceOf } from '../source.ts';
 
 interface Flags extends Partial<Settings['neo4j']>, JsonFlag {
   password?: string;
@@ -76,11 +76,11 @@ export function registerNeo4j(program: Command): void {
   withMementoFlags(neo4j.command('init').description("set up the schema now, and bring in Memento's graph")).action(
     async (flags: Flags, command: Command) => {
       const { initNeo4j } = await import('../../../mcp/stores/neo4j/admin.ts');
-      const { createLog } = await import('../../../mcp/log.ts');
       const config = await configOf(flags, command);
+      const log = await logOf(config);
       const report = await withProgress((show) => {
         show('Setting up Neo4j');
-        return initNeo4j(config, createLog({ ...config.launch, logLevel: config.launch.logLevel ?? 'warn' }), flags);
+        return initNeo4j(config, log, flags);
       });
       print(flags, report, `Neo4j at ${report.address} is ready for Keepsake.`);
     },
