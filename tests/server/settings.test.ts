@@ -96,13 +96,13 @@ test('damaged settings get a clear error and stay as they are, until they are me
 
 test('settings that were typed by hand may quote numbers and switches, and capitalise choices', async () => {
   const home = testHome();
-  const typed = { embedding: { provider: 'Hash' }, rerank: 'False', decay: { halfLifeDays: '7' } };
+  const typed = { embedding: { provider: 'Hash', dimensions: '64' }, rerank: 'False', decay: { halfLifeDays: '7' } };
   writeFileSync(home.settingsFile, JSON.stringify(typed));
   const server = await testServer(home);
   await createGraph(server, [thing('Mai'), thing('Atlas')], [link('Mai', 'leads', 'Atlas', { confidence: 1 })]);
   expect((await server.call('get_decayed_graph')).relations[0].decay.halfLifeDays).toBe(7);
   await server.indexed();
-  expect((await server.call('get_entity_embedding', { entity_name: 'Mai' })).model).toMatch(/^hash/);
+  expect((await server.call('get_entity_embedding', { entity_name: 'Mai' })).dimensions).toBe(64);
 });
 
 test('a change of settings in the middle of calls fails none of them', async () => {

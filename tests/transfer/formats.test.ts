@@ -40,6 +40,7 @@ describe('a file as people save it reads like the clean one', () => {
         `My memory\n\n${GRAPH}`,
         GRAPH.replaceAll('"entityType"', '"Entity_Type"').replaceAll('"type":"entity"', '"Type":"Entity"'),
         GRAPH.replaceAll('\n', ''),
+        GRAPH.replaceAll('}', ',}').replace('"]', '", ]'),
         `\`\`\`json\n${GRAPH}\n\`\`\`\n`,
         JSON.stringify(DOCUMENT),
         `Exported\n${JSON.stringify(DOCUMENT, null, 2)}`,

@@ -6,16 +6,26 @@ export const TITLE_LEFT_OUT = 'Taken for a title, and left out.';
 
 const OPENS_EXPORT = new RegExp(String.raw`"${EXPORT_FORMAT}-\d+".*\[$`);
 
+const STRING_OR_LAST_COMMA = /("[^"\\]*(?:\\.[^"\\]*)*"?)|,(?=\s*(?:[}\]]|$))/g;
+
+/** Joining two files that lack a last newline, as the reference server's do, puts two records on one line. */
+const mended = (text: string) =>
+  text.replace(/\}\s*(?=\{\s*"type"\s*:\s*"(?:entity|relation)")/g, '},').replace(STRING_OR_LAST_COMMA, '$1');
+
+function recordsIn(text: string, mend = (line: string) => line.replace(/,$/, '')): unknown[] | undefined {
+  try {
+    return JSON.parse(`[${mend(text)}]`) as unknown[];
+  } catch {
+    return undefined;
+  }
+}
+
 function parse(text: string, where: string): Entry[] {
   if (text.length > MAX_RECORD_CHARACTERS) return [skipped(where, 'The line is over 32 MB.')];
-  try {
-    // Joining two files that lack a last newline, as the reference server's do, puts two records on one line.
-    const records = JSON.parse(`[${text.replace(/,$/, '')}]`) as unknown[];
-    return records.map((record) => ({ where, record }));
-  } catch {
-    const apart = text.replace(/\}\s*(?=\{\s*"type"\s*:\s*"(?:entity|relation)")/g, '},');
-    return apart === text ? [skipped(where, 'The line is damaged: it is not valid JSON.')] : parse(apart, where);
-  }
+  const records = recordsIn(text) ?? recordsIn(text, mended);
+  return (
+    records?.map((record) => ({ where, record })) ?? [skipped(where, 'The line is damaged: it is not valid JSON.')]
+  );
 }
 
 /** One record on each line. Keepsake's own export is that too, between a first and a last line of its own. */

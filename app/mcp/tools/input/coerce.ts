@@ -46,7 +46,7 @@ function coerceObject(value: unknown, node: SchemaNode, path: string, unknownKey
 export function coerce(value: unknown, node: SchemaNode, unknownKeys: Set<string>, path = ''): unknown {
   if (node.asGiven) return value;
   const word = typeof value === 'string' && value.length < 50 ? value.trim().toLowerCase() : undefined;
-  switch (node.type) {
+  switch (node.type ?? node.anyOf?.[0]?.type) {
     case 'object':
       return coerceObject(fromJson(value), node, path, unknownKeys);
     case 'array': {

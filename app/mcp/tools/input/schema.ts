@@ -7,6 +7,8 @@ export interface SchemaNode {
   enum?: string[];
   minimum?: number;
   maximum?: number;
+  /** For a value that may be null, its own type comes first. */
+  anyOf?: SchemaNode[];
   items?: SchemaNode;
   properties?: Record<string, SchemaNode>;
   required?: string[];
