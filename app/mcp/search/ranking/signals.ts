@@ -9,7 +9,7 @@ import { phraseShare, phrasesOf, type Question } from './question.ts';
 import type { Match } from './relevance.ts';
 import { asksSomething, endsAsking, firstPerson, isTurn, labelWords, tellsWhen } from './turns.ts';
 
-/** The weighted sum of the signals is in log-odds. docs/recall.md says how the weights were chosen. */
+/** The weighted sum of the signals is in log-odds. docs/benchmarks.md says how the weights were chosen. */
 export const WEIGHTS = {
   /** The query's terms that it has, by their rarity. */
   words: 0.8,
