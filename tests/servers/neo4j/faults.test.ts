@@ -7,14 +7,14 @@ import { testHome, testServer } from '../../support/fixtures.ts';
 import type { Data, Tools } from '../../support/tools.ts';
 import { until } from '../../support/until.ts';
 import { startNeo4j, type Neo4jServer } from '../support/neo4j.ts';
-import { hasNeo4j } from './shared.ts';
+import { canStartNeo4j } from '../support/servers.ts';
 
 const named = (name: string) => ({ entities: [{ name, entityType: 'thing', observations: [`About ${name}`] }] });
 const unavailable = (words: string) => ({ code: 'DEPENDENCY_UNAVAILABLE', message: expect.stringContaining(words) });
 const recovers = (server: Tools) =>
   until('calls work again', async () => !(await server.attempt('read_graph')).isError);
 
-describe.skipIf(!hasNeo4j)('a Neo4j of its own', { timeout: 300_000 }, () => {
+describe.runIf(canStartNeo4j())('a Neo4j of its own', { timeout: 300_000 }, () => {
   let neo4j: Neo4jServer;
   beforeAll(async () => void (neo4j = await startNeo4j()));
   afterAll(() => neo4j?.stop());

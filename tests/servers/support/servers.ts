@@ -73,11 +73,11 @@ export function missing(reason: string): undefined {
   console.warn(`Left out: ${reason}`);
 }
 
-const hasJava = () => spawnSync('java', ['-version']).status === 0;
+export const canStartNeo4j = (): true | undefined =>
+  spawnSync('java', ['-version']).status === 0 || missing('Neo4j needs Java 17 or later, and Maven. Install them.');
 
 const STARTERS: Record<string, () => Promise<Backend | undefined>> = {
-  neo4j: async () =>
-    namedNeo4j() ?? (hasJava() ? startNeo4j() : missing('Neo4j needs Java 17 or later, and Maven. Install them.')),
+  neo4j: async () => namedNeo4j() ?? (canStartNeo4j() && startNeo4j()),
   postgres: async () => namedPostgres() ?? (findPostgres() ? startPostgres() : missing(NO_POSTGRES)),
   qdrant: async () => namedQdrant() ?? qdrantStandIn(),
 };
