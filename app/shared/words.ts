@@ -10,16 +10,18 @@ const NOUNS = {
 export const count = (n: number, one: string, many = `${one}s`): string =>
   `${n.toLocaleString()} ${n === 1 ? one : many}`;
 
-const listOf = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
+type Counts = Partial<Record<keyof typeof NOUNS, number>>;
 
-/** Such as "3 memories and 1 entity". Zeros are left out. */
-export function describeCounts(counts: Partial<Record<keyof typeof NOUNS, number>>, none = 'nothing'): string {
-  const parts = Object.entries(NOUNS).flatMap(([many, one]) => {
-    const n = counts[many as keyof typeof NOUNS];
+/** Zeros are left out. */
+export const listCounts = (counts: Counts): string[] =>
+  Object.entries(NOUNS).flatMap(([many, one]) => {
+    const n = counts[many as keyof Counts];
     return n ? [count(n, one, many)] : [];
   });
-  return parts.length > 0 ? listOf(parts) : none;
-}
+
+/** Such as "3 memories and 1 entity". */
+export const describeCounts = (counts: Counts, none = 'nothing'): string =>
+  new Intl.ListFormat('en-GB').format(listCounts(counts)) || none;
 
 export function fileSize(bytes: number): string {
   if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;

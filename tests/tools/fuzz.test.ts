@@ -82,7 +82,7 @@ test('odd arguments get an answer or a plain refusal, and leave every record rea
       answered += Number(!reply.isError);
     }
   }
-  expect(answered).toBeGreaterThan((tools.length * CASES) / 3);
+  expect(answered).toBeGreaterThan((tools.length * CASES * 3) / 8);
   await app.indexed();
   for (const tool of ['recall', 'get_context_pack', 'read_graph', 'get_decayed_graph'])
     expect(await app.pages(tool)).not.toEqual([]);

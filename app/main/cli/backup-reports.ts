@@ -7,7 +7,7 @@ import type {
   ResetPreview,
   RestorePreview,
 } from '../../shared/operations/backups.ts';
-import { count, describeCounts } from '../../shared/words.ts';
+import { count, describeCounts, listCounts } from '../../shared/words.ts';
 
 const listed = (heading: string, items: readonly string[]) =>
   items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
@@ -51,15 +51,9 @@ export const describeResetPreview = ({ workspaces, counts }: ResetPreview): stri
 export const describePurge =
   (isDone: boolean) =>
   ({ found, backups, deletedFiles, notes, unreachable }: PurgeReceipt): string[] => {
-    const places = [
-      count(found.memories, 'memory', 'memories'),
-      count(found.facts, 'fact'),
-      count(found.entities, 'entity', 'entities'),
-      count(found.observations, 'observation'),
-      count(found.relations, 'relation'),
-      count(found.audit, 'audit entry', 'audit entries'),
-      count(found.recalls, 'logged recall'),
-    ].filter((place) => !place.startsWith('0 '));
+    const places = listCounts(found);
+    if (found.audit > 0) places.push(count(found.audit, 'audit entry', 'audit entries'));
+    if (found.recalls > 0) places.push(count(found.recalls, 'logged recall'));
     return [
       places.length > 0
         ? `${isDone ? 'Purged' : 'This would purge'}: ${places.join(', ')}.`

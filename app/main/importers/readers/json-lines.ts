@@ -9,23 +9,24 @@ const OPENS_EXPORT = new RegExp(String.raw`"${EXPORT_FORMAT}-\d+".*\[$`);
 const STRING_OR_LAST_COMMA = /("[^"\\]*(?:\\.[^"\\]*)*"?)|,(?=\s*(?:[}\]]|$))/g;
 
 /** Joining two files that lack a last newline, as the reference server's do, puts two records on one line. */
-const mended = (text: string) =>
-  text.replace(/\}\s*(?=\{\s*"type"\s*:\s*"(?:entity|relation)")/g, '},').replace(STRING_OR_LAST_COMMA, '$1');
+const BETWEEN_RECORDS = /\}\s*(?=\{\s*"type"\s*:\s*"(?:entity|relation)")/g;
 
-function recordsIn(text: string, mend = (line: string) => line.replace(/,$/, '')): unknown[] | undefined {
-  try {
-    return JSON.parse(`[${mend(text)}]`) as unknown[];
-  } catch {
-    return undefined;
-  }
-}
+/** In order of cost. The first is enough for Keepsake's own export, whose lines end in a comma. */
+const REPAIRS = [
+  (text: string) => text.replace(/,$/, ''),
+  (text: string) => text.replace(BETWEEN_RECORDS, '},').replace(STRING_OR_LAST_COMMA, '$1'),
+];
 
 function parse(text: string, where: string): Entry[] {
   if (text.length > MAX_RECORD_CHARACTERS) return [skipped(where, 'The line is over 32 MB.')];
-  const records = recordsIn(text) ?? recordsIn(text, mended);
-  return (
-    records?.map((record) => ({ where, record })) ?? [skipped(where, 'The line is damaged: it is not valid JSON.')]
-  );
+  for (const repair of REPAIRS) {
+    try {
+      return (JSON.parse(`[${repair(text)}]`) as unknown[]).map((record) => ({ where, record }));
+    } catch {
+      continue;
+    }
+  }
+  return [skipped(where, 'The line is damaged: it is not valid JSON.')];
 }
 
 /** One record on each line. Keepsake's own export is that too, between a first and a last line of its own. */
