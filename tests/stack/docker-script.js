@@ -1,12 +1,15 @@
-// Stands in for the `docker` program. Its state, and every call made to it, are kept in the file SCRIPTED_DOCKER.
+// Stands in for the `docker` program. SCRIPTED_DOCKER names the file of its state.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { changeState, readState, recordCall } from './docker-state.js';
 
 const { env } = process;
 const args = process.argv.slice(2);
-const state = JSON.parse(readFileSync(env.SCRIPTED_DOCKER, 'utf8'));
-state.calls.push(args);
-process.on('exit', () => writeFileSync(env.SCRIPTED_DOCKER, JSON.stringify(state)));
+const state = readState(env.SCRIPTED_DOCKER);
+recordCall(env.SCRIPTED_DOCKER, args);
+if (args.includes('up') || args.includes('stop'))
+  process.on('exit', () =>
+    changeState(env.SCRIPTED_DOCKER, { containers: state.containers, passwords: state.passwords }),
+  );
 
 function fail(message) {
   console.error(message);

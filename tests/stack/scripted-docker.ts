@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StackProblem } from '../../app/shared/operations/stack.ts';
 import type { ScratchHome } from '../support/home.ts';
+import { changeState, readCalls, readState } from './docker-state.js';
 
 interface Script {
   fault: StackProblem['kind'] | null;
@@ -24,13 +25,12 @@ export function scriptedDocker(home: ScratchHome) {
   const script = join(import.meta.dirname, 'docker-script.js');
   mkdirSync(folder, { recursive: true });
   writeFileSync(program, `#!/bin/sh\nexec "${process.execPath}" "${script}" "$@"\n`, { mode: 0o755 });
-  writeFileSync(file, JSON.stringify({ fault: null, composeVersion: '5.5.1', containers: [], calls: [] }));
-  const read = () => JSON.parse(readFileSync(file, 'utf8')) as Script;
+  writeFileSync(file, JSON.stringify({ fault: null, composeVersion: '5.5.1', containers: [] }));
   return {
     folder,
     // Should a real Docker be picked by mistake, it finds no engine at this address.
     env: { KEEPSAKE_DOCKER: program, SCRIPTED_DOCKER: file, DOCKER_HOST: `unix://${join(home.scratch, 'none.sock')}` },
-    read,
-    set: (change: Partial<Script>) => writeFileSync(file, JSON.stringify({ ...read(), ...change })),
+    read: (): Script => ({ ...readState(file), calls: readCalls(file) }),
+    set: (change: Partial<Script>) => changeState(file, change),
   };
 }
